@@ -1,0 +1,1 @@
+"""Seed programs and minimised reproducers."""

@@ -1,0 +1,1 @@
+"""Generate, transform, check, shrink and report."""

@@ -1,0 +1,1 @@
+"""LLVM IR: its objects, text, analyses, meaning and execution."""

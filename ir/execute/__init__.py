@@ -1,0 +1,1 @@
+"""Concrete execution: inputs, the reference interpreter, the JIT engine and native code."""

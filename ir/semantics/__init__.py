@@ -1,0 +1,1 @@
+"""The meaning of LLVM IR, written once, as a lowering to scalar steps."""

@@ -1,0 +1,1 @@
+"""A differential fuzzer and equivalence checker for LLVM loop optimisations."""

@@ -1,0 +1,1 @@
+"""Refinement by symbolic execution and Z3."""
