@@ -1,0 +1,145 @@
+"""Lowers calls to functions whose body we do not follow."""
+
+from __future__ import annotations
+
+import re
+
+from loopfuzz.ir.errors import Unsupported
+from loopfuzz.ir.instructions import Instruction
+from loopfuzz.ir.semantics.aliasing import KINDS
+from loopfuzz.ir.semantics.attributes import ON_VALUES, Permission, meaningful, memory_effects, spelt
+from loopfuzz.ir.semantics.emitter import Emitter, Lanes
+from loopfuzz.ir.semantics.operations import lowers, with_fast_math
+from loopfuzz.ir.semantics.origins import ANY
+from loopfuzz.ir.semantics.steps import Call, Effects, Lane
+from loopfuzz.ir.values import NO_ATTRIBUTES, Attributes, Value
+
+_LIBRARY = re.compile(
+    r"""__\w+ | _Z(n[wa]|d[la]|St9terminate)\w* | (str|stp|wcs|mem)[a-z0-9_]{2,12} | b(cmp|copy|zero)
+    | (m|c|re|v|pv|aligned_|vec_m|vec_c|vec_re)alloc(f|array)? | posix_memalign | (vec_)?free
+    | v?(f|s|sn|as)?i?(printf|scanf) | f?(put|get)(c|s|char)(_unlocked)? | ato(i|l|ll|f) | l{0,2}abs | f[fl]sl{0,2}
+    | f(open|dopen|close|read|write|seeko?|tello?|flush|eof|error|ileno|stat)(64|_unlocked)? | perror | qsort
+    | is(digit|ascii) | toascii | abort | _?[eE]xit | atexit | getenv | (hton|ntoh)[ls] | p?(read|write) | open
+    | (a?(sin|cos|tan)h? | atan2 | sincos | (exp|log)(2|10|m1|1p|b)? | pow | sqrt | cbrt | hypot | erf | [lt]gamma
+      | [fc]abs | floor | ceil | trunc | l{0,2}(round|rint) | roundeven | nearbyint | f(min|max|mod|dim|ma)
+      | copysign | ldexp | frexp | modf | ilogb | scalbl?n | remainder | remquo | nan | next(after|toward))[fl]?""",
+    re.VERBOSE,
+)
+"""LLVM knows what these do, and may fold, merge, drop or exchange calls to them."""
+
+_PURE_MATH = re.compile(r"a?(sin|cos|tan)h?|atan2|(exp|log)(2|10)?|powi?|ldexp|l?l(round|rint)|canonicalize")
+
+_INERT = frozenset(
+    ("memory", "nounwind", "willreturn", "noreturn", "speculatable", "mustprogress")
+) | frozenset(("nofree", "nosync", "nocallback", "norecurse"))
+"""Attributes of a callee that a witness's environment, which does little, is sure to keep."""
+
+
+def argument_attributes(call: Instruction, position: int) -> list[Attributes]:
+    """From the call, and from the callee's declaration."""
+    assert call.site
+    callee = call.callee
+    declared = callee.arguments[position : position + 1] if callee and not callee.intrinsic else []
+    return [call.site.argument_attributes[position], *(argument.attributes for argument in declared)]
+
+
+def is_pure_math(call: Instruction) -> bool:
+    return bool(_PURE_MATH.fullmatch(call.intrinsic))
+
+
+def boundary(e: Emitter, values: list[Value]) -> tuple[Lane, ...]:
+    return tuple(lane for value in values for lane in e.boundary(e.lanes(value), value.type))
+
+
+def lower_pure_math(e: Emitter, call: Instruction) -> Lanes:
+    """An intrinsic whose result depends on the maths library: any function of its arguments."""
+    assert call.callee
+    if call.flags:
+        e.unmodelled(f"fast-math flags on llvm.{call.intrinsic}")
+    results, effects = e.fresh(call.type), Effects(observable=False, speculatable=True)
+    name = re.sub(r"(nx)?v\d+", "", call.callee.name)
+    operands = [e.boundary(e.lanes(value), value.type) for value in call.arguments]
+    for position, result in enumerate(e.boundary(results, call.type)):
+        lanes = tuple(operand[position % len(operand)] for operand in operands)
+        e.node.steps.append(Call(e.at, name, effects, lanes, (result,), unsure=f"the exact result of {name}"))
+    return results
+
+
+@lowers("llvm.trap", "llvm.ubsantrap")
+def _trap(e: Emitter, i: Instruction) -> Lanes:
+    e.node.steps.append(Call(e.at, "llvm.trap", Effects(may_hang=True, never_returns=True), ()))
+    return []
+
+
+def lower_unknown_call(e: Emitter, call: Instruction) -> Lanes:
+    assert call.site
+    callee = call.callee
+    declared = callee.attributes if callee else NO_ATTRIBUTES
+    promises, unsure = _promises(call, declared)
+    arguments = call.arguments
+    if callee is None:
+        arguments, unsure = [call.operands[-1], *arguments], "an indirect call"
+    elif _LIBRARY.fullmatch(callee.name) and not callee.blocks:
+        unsure = f"a call to the library function {callee}"
+    elif callee.blocks or callee.unsupported:
+        unsure = f"a call to {callee}, whose body LLVM sees and we do not follow"
+    for tag, inputs in call.bundles:
+        if tag != "deopt":
+            raise Unsupported(f'the operand bundle "{tag}"')
+        arguments, unsure = arguments + inputs, "a call with a deopt bundle"
+    if any(kind in call.metadata for kind in KINDS):
+        e.unmodelled("aliasing metadata on a call")
+    effects, plain = _effects(call, declared)
+    if not plain:
+        unsure = unsure or "a call that LLVM may drop or reorder, though it writes memory"
+    results = e.fresh(call.type, e.tag(ANY))
+    name = callee.name if callee else "an unknown function"
+    lanes = boundary(e, arguments), e.boundary(results, call.type)
+    e.node.steps.append(Call(e.at, name, effects, *lanes, promises, unsure=unsure))
+    for position, argument in enumerate(call.arguments):
+        if any("returned" in attributes for attributes in argument_attributes(call, position)):
+            return e.lanes(argument)
+    return with_fast_math(e, call, results)
+
+
+def _promises(call: Instruction, declared: Attributes) -> tuple[frozenset[str], str]:
+    assert call.site
+    promises, unsure = set(), ""
+    for attributes in call.site.attributes, declared:
+        for name, argument in meaningful(attributes):
+            promises.add(spelt(name, argument))
+            if name not in _INERT and not name.startswith('"'):
+                unsure = f"a call with the attribute {name}"
+    results = [call.site.result_attributes, call.callee.result_attributes if call.callee else NO_ATTRIBUTES]
+    places = [(f"argument {n}", argument_attributes(call, n)) for n in range(len(call.arguments))]
+    for place, sets in ("result", results), *places:
+        for name, argument in (entry for attributes in sets for entry in meaningful(attributes)):
+            if name in ("byval", "inalloca", "preallocated"):
+                raise Unsupported(f"the attribute {name}")
+            if name not in ON_VALUES:
+                promises.add(f"{place} {spelt(name, argument)}")
+                if name not in ("captures", "nofree", "readonly", "readnone", "writeonly", "returned"):
+                    unsure = f"a call whose {place} is {name}"
+    return frozenset(promises), unsure
+
+
+def _effects(call: Instruction, declared: Attributes) -> tuple[Effects, bool]:
+    """What the callee may do, and whether LLVM must keep the call exactly if we take it for an event."""
+    assert call.site
+    memory = memory_effects(call.site.attributes) & memory_effects(declared)
+    names = call.site.attributes.keys() | declared.keys()
+    observable = Permission.WRITE in memory.arguments | memory.hidden | memory.others
+    returns = "willreturn" in names or ("mustprogress" in names and not observable)
+    effects = Effects(
+        observable=observable,
+        reads_arguments=Permission.READ in memory.arguments,
+        writes_arguments=Permission.WRITE in memory.arguments,
+        reads_others=Permission.READ in memory.others or bool(call.site.bundles),
+        writes_others=Permission.WRITE in memory.others,
+        reads_hidden=Permission.READ in memory.hidden,
+        may_hang=not returns,
+        may_unwind="nounwind" not in names,
+        never_returns="noreturn" in names,
+        speculatable="speculatable" in names,
+    )
+    return effects, not observable or memory.hidden is Permission.READWRITE
