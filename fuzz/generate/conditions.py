@@ -1,0 +1,82 @@
+"""Expressions of type i1."""
+
+from __future__ import annotations
+
+from loopfuzz.fuzz.generate.program import Program
+from loopfuzz.fuzz.generate.scalars import PREDICATES, derive
+from loopfuzz.ir.instructions import Op
+from loopfuzz.ir.types import I1, Type
+from loopfuzz.ir.values import FALSE, TRUE, Value, integer
+
+_FLOAT_PREDICATES = ("olt", "ogt", "ole", "oge", "oeq", "one", "ult", "ugt", "ule", "uge", "une", "uno")
+_SWAPPED = {p: p.translate(str.maketrans("lg", "gl")) for p in PREDICATES}
+INVERSE = {"eq": "ne", "ne": "eq"} | {
+    sign + a: sign + b for sign in "us" for a, b in (("lt", "ge"), ("ge", "lt"), ("gt", "le"), ("le", "gt"))
+}
+
+
+def spelt(p: Program, predicate: str, a: Value, b: Value) -> Value:
+    """A compare, one way round or the other."""
+    if p.chance(p.on.respelt):
+        return p.build.compare(_SWAPPED[predicate], b, a)
+    return p.build.compare(predicate, a, b)
+
+
+def both(p: Program, a: Value, b: Value) -> Value:
+    """A conjunction, which may short-circuit."""
+    return p.build.select(a, b, FALSE) if p.chance(0.5) else p.build.binary(Op.AND, a, b)
+
+
+def either(p: Program, a: Value, b: Value) -> Value:
+    return p.build.select(a, TRUE, b) if p.chance(0.5) else p.build.binary(Op.OR, a, b)
+
+
+def compare(p: Program, _: Type) -> Value:
+    type = p.pick(p.integers)
+    a = p.value(type)
+    if p.chance(0.15):
+        bit = p.build.binary(Op.AND, a, integer(type, 1 << p.pick((0, 0, 1, 2, type.bits - 1))))
+        return p.build.compare(p.pick(("eq", "ne")), bit, integer(type, 0))
+    b = p.constant(type) if p.chance(0.4) else p.operand(type)
+    return p.build.compare(p.pick(PREDICATES), a, b, "", p.flags(Op.ICMP, p.on.flags / 4))
+
+
+def float_compare(p: Program, _: Type) -> Value:
+    return p.build.compare(p.pick(_FLOAT_PREDICATES), p.value(p.floats[0]), p.operand(p.floats[0]))
+
+
+def limit(p: Program, type: Type) -> Value:
+    """An invariant that a counter is likely to reach."""
+    if p.chance(0.3):
+        return integer(type, p.pick((3, 0, 1, 2, 4, 5, 7, 8, 10, 16, 100)))
+    size = p.size(type)
+    return derive(p, size) if p.chance(p.on.late_bound) else size
+
+
+def counter_compare(p: Program, type: Type) -> Value:
+    """A condition that changes once in the course of a loop."""
+    loop = p.scope.loop
+    if loop is None:
+        return compare(p, type)
+    counter = loop.stepped if loop.stepped and p.chance(0.4) else loop.counter
+    outer = loop.parent.counter if loop.parent else None
+    if outer and outer.type is counter.type and p.chance(0.3):
+        return spelt(p, p.pick(PREDICATES), counter, outer)
+    return spelt(p, p.pick(PREDICATES), counter, limit(p, counter.type))
+
+
+def invariant_condition(p: Program, _: Type) -> Value:
+    if p.chance(0.5):
+        return p.argument(I1)
+    type = p.pick(p.integers)
+    return p.build.compare(p.pick(PREDICATES), p.argument(type), p.invariant(type))
+
+
+def logic(p: Program, type: Type) -> Value:
+    if p.depth > p.on.depth:
+        return compare(p, type)
+    a, b = p.condition(), p.condition()
+    if p.chance(0.2):
+        # Any operator is defined on i1, and folds that expect only logic forget the others.
+        return p.build.binary(p.pick((Op.XOR, Op.XOR, Op.XOR, Op.ADD, Op.SUB, Op.MUL, Op.LSHR, Op.SHL)), a, b)
+    return both(p, a, b) if p.chance(0.5) else either(p, a, b)

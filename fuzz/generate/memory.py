@@ -1,0 +1,90 @@
+"""Loads, stores and block moves."""
+
+from __future__ import annotations
+
+from loopfuzz.fuzz.generate.addresses import address, beside
+from loopfuzz.fuzz.generate.arrays import Array, alignment, choose_array
+from loopfuzz.fuzz.generate.program import Program
+from loopfuzz.fuzz.generate.scalars import convert
+from loopfuzz.ir.instructions import Flag, Instruction, Op
+from loopfuzz.ir.metadata import Node
+from loopfuzz.ir.types import I8, I16, I32, I64, PTR, VOID, FloatType, IntType, Type, vector_type
+from loopfuzz.ir.values import FALSE, Value, const_int
+
+_VOLATILE = frozenset({Flag.VOLATILE})
+
+
+def _tbaa_tag(p: Program, type: Type) -> Node:
+    if type not in p.tbaa:
+        root = p.tbaa.setdefault(VOID, Node(["types"]))
+        offset = const_int(I64, 0)
+        described = Node([type.text, root, offset])
+        p.tbaa[type] = Node([described, described, offset])
+    return p.tbaa[type]
+
+
+def annotate(p: Program, access: Instruction, type: Type) -> Instruction:
+    if p.chance(p.on.volatile):
+        access.flags = _VOLATILE
+    if p.on.tbaa:
+        access.metadata = {"tbaa": _tbaa_tag(p, type.scalar)}
+    return access
+
+
+def _place(p: Program, array: Array) -> tuple[Value, Type, int]:
+    """Where an access goes, its type and its alignment. It may cover part of an element, or several."""
+    pointer, type = address(p, array), array.element
+    if not (isinstance(type, IntType) and type.bits % 8 == 0 and p.chance(p.on.mixed_width)):
+        return pointer, type, alignment(p, type)
+    if p.vectors and p.chance(0.5):
+        return pointer, vector_type(type, p.pick((2, 4))), alignment(p, type)
+    other = p.pick([other for other in (I8, I16, I32, I64) if other is not type])
+    if p.chance(0.4):
+        return beside(p, I8, pointer, p.between(1, 3)), other, 1
+    return pointer, other, min(alignment(p, type), alignment(p, other))
+
+
+def read(p: Program, array: Array) -> Value:
+    pointer, type, align = _place(p, array)
+    return p.define(annotate(p, p.build.load(type, pointer, align), type))
+
+
+def load(p: Program, type: Type) -> Value:
+    return convert(p, read(p, choose_array(p, type)), type)
+
+
+def write(p: Program, array: Array, value: Value) -> None:
+    pointer, type, align = _place(p, array)
+    value = convert(p, value, type)
+    loop = p.scope.loop
+    if loop and array.writer is loop and not p.chance(p.on.overwrite):
+        old = annotate(p, p.build.load(type, pointer, align), type)
+        value = p.build.binary(Op.FSUB if isinstance(type, FloatType) else Op.ADD, old, value)
+    array.writer = loop
+    while loop:
+        loop.stores, loop = True, loop.parent
+    annotate(p, p.build.store(value, pointer, align), type)
+
+
+def store(p: Program) -> None:
+    value = p.fresh(p.pick(p.types))
+    write(p, choose_array(p, value.type), value)
+
+
+def move(p: Program) -> None:
+    """Store a value as it is: the stuff of copies, fills and forwarded loads."""
+    array = choose_array(p, p.pick(p.types))
+    write(p, array, p.invariant(array.element) if p.chance(0.35) else p.leaf(array.element))
+
+
+def block_move(p: Program) -> None:
+    """A `memset`, `memcpy` or `memmove` of about one iteration's worth."""
+    array = choose_array(p, p.pick(p.integers))
+    elements = p.between(1, 3) if p.chance(0.3) else abs(array.stride) or 1
+    size = const_int(I64, elements * alignment(p, array.element))
+    target, other = address(p, array), choose_array(p, array.element)
+    if other.element is not array.element or p.chance(0.4):
+        p.build.intrinsic("memset", VOID, (target, p.invariant(I8), size, FALSE), (PTR, I64))
+    else:
+        name = "memmove" if other is array or p.chance(0.3) else "memcpy"
+        p.build.intrinsic(name, VOID, (target, address(p, other), size, FALSE), (PTR, PTR, I64))

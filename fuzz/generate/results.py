@@ -1,0 +1,73 @@
+"""Makes values observable, so that a wrong one shows."""
+
+from __future__ import annotations
+
+from loopfuzz.fuzz.generate.addresses import beside
+from loopfuzz.fuzz.generate.arrays import Array, alignment, choose_array, pointer_argument
+from loopfuzz.fuzz.generate.carried import new_reduction
+from loopfuzz.fuzz.generate.constants import width
+from loopfuzz.fuzz.generate.memory import write
+from loopfuzz.fuzz.generate.program import Program
+from loopfuzz.fuzz.generate.scalars import convert
+from loopfuzz.ir.instructions import Op
+from loopfuzz.ir.types import I1, I8, I64, PTR, VOID, IntType
+from loopfuzz.ir.values import Local, Value, const_int
+
+
+def _keep(p: Program, value: Value) -> None:
+    """Store to a cell of its own. Mixing results would let one poison value hide all the others."""
+    if p.result_cells is None:
+        p.result_cells = Array(pointer_argument(p, "out", noalias=True), I64)
+    cells = p.result_cells
+    p.build.store(value, beside(p, I64, cells.base, cells.used), alignment(p, value.type))
+    cells.used += (p.function.module.layout.size(value.type) + 7) // 8
+
+
+def observe(p: Program, value: Value) -> None:
+    if value.type is PTR:
+        p.build.store(const_int(I8, 85), value, 1)
+        return
+    if value.type is I1:
+        value = convert(p, value, p.integers[0])
+    if p.scope.loop is None:
+        _keep(p, value)
+    elif p.on.reduce and isinstance(value.type, IntType) and p.chance(0.4):
+        variable = new_reduction(p, value.type)
+        p.scope.assigned[variable] = p.build.binary(p.pick((Op.ADD, Op.XOR)), p.current(variable), value)
+    else:
+        write(p, choose_array(p, value.type), value)
+
+
+def define(p: Program) -> None:
+    p.scope.unused.append(p.fresh(p.pick(p.types)))
+
+
+def _unobserved(p: Program) -> list[Value]:
+    scope = p.scope
+    values = [*scope.unused, *scope.results]
+    scope.unused, scope.results = [], []
+    return values
+
+
+def close_scope(p: Program) -> None:
+    """Observe what would otherwise be lost."""
+    while values := _unobserved(p):
+        for value in values:
+            observe(p, value)
+
+
+def return_value(p: Program) -> None:
+    """Leave the function, with the last result if there is one."""
+    type = p.function.result
+    if type is VOID:
+        close_scope(p)
+        p.build.ret()
+        return
+    results = p.scope.results or p.scope.unused
+    last = results[-1] if results else None
+    if isinstance(last, Local) and isinstance(last.type, IntType) and last.type.bits <= width(type):
+        value = convert(p, results.pop(), type)
+    else:
+        value = p.leaf(type)
+    close_scope(p)
+    p.build.ret(value)

@@ -1,0 +1,34 @@
+"""Which profiles give each of LLVM's passes something to do."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+
+# Passes, then profiles without their prefix. A profile that is named twice is drawn twice as often.
+_SUITED = {
+    "loop-vectorize": "vectorize vectorize memory memory branches counting",
+    "slp-vectorizer load-store-vectorizer loop-reroll": "groups",
+    "vector-combine scalarizer": "vectors",
+    "instcombine aggressive-instcombine instsimplify": "vectors vectors groups counting",
+    "indvars loop-reduce loop-term-fold loop-deletion canon-freeze": "counting counting counting branches",
+    "constraint-elimination correlated-propagation sccp nary-reassociate slsr": "counting branches",
+    "loop-unroll loop-unroll-full loop-rotate loop-instsimplify": "counting vectorize branches",
+    "licm lnicm loop-sink loop-versioning-licm gvn dse": "memory branches counting",
+    "simple-loop-unswitch loop-bound-split loop-simplifycfg jump-threading": "branches",
+    "loop-interchange loop-unroll-and-jam loop-flatten": "nest",
+    "loop-fusion": "fuse",
+    "loop-load-elim loop-distribute loop-versioning": "memory",
+    "loop-idiom loop-idiom-vectorize": "idioms idioms memory",
+    "loop-predication guard-widening irce": "guards",
+}
+_BY_PASS = {name: profiles.split() for names, profiles in _SUITED.items() for name in names.split()}
+
+
+@cache
+def profiles_for(arguments: str) -> tuple[str, ...]:
+    """The profiles to draw from for a command line of `opt`. Repeats are weights."""
+    pipelines = " ".join(re.findall(r"(?:^|\s)(?:--?passes|-p)[= ](\S+)", arguments))
+    names = re.findall(r"[\w-]+", pipelines)
+    suited = [f"llvm-{profile}" for name in names for profile in _BY_PASS.get(name, ())]
+    return (*suited, *("llvm",) * (len(suited) // 4)) or ("llvm",)
