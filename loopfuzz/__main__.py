@@ -1,0 +1,3 @@
+from loopfuzz.cli import main
+
+main()

@@ -1,0 +1,2 @@
+def fuzz() -> None:
+    raise SystemExit("not written yet")

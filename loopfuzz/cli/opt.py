@@ -1,0 +1,2 @@
+def opt() -> None:
+    raise SystemExit("not written yet")

@@ -1,0 +1,2 @@
+def reduce() -> None:
+    raise SystemExit("not written yet")

@@ -1,0 +1,2 @@
+def report() -> None:
+    raise SystemExit("not written yet")
