@@ -122,7 +122,7 @@ def _neighbour(p: Program, array: Array) -> int:
         return 0
     if abs(array.stride) > 1 and p.chance(0.7):
         return p.between(1, abs(array.stride))
-    return p.pick((1, -1, 1, -1, 2, -2, 3, 4, -4, 8))
+    return p.pick(p.on.distances)
 
 
 def _in_rows(p: Program, array: Array, base: Value, inner: Loop, outer: Loop) -> Value:

@@ -37,7 +37,8 @@ class Array:
 
 def alignment(p: Program, type: Type) -> int:
     """Of one lane: that is all that overlapping arguments have."""
-    return p.function.module.layout.size(type.scalar)
+    size = p.function.module.layout.size(type.scalar)
+    return min(size & -size, 8)
 
 
 def pointer_argument(p: Program, name: str, noalias: bool) -> Argument:

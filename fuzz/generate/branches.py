@@ -49,7 +49,7 @@ def conditional(p: Program) -> None:
         store(p)
         return
     condition, then, after = p.condition(), p.block("then"), p.block("join")
-    otherwise = p.block("else") if p.chance(0.4) else None
+    otherwise = p.block("else") if p.chance(p.on.else_arm) else None
     targets = (then, otherwise or after)
     p.build.branch(condition, *(targets[::-1] if p.chance(p.on.respelt) else targets))
     _arms(p, (then, otherwise) if otherwise else (then,), after, direct=otherwise is None)

@@ -87,10 +87,7 @@ def guard(p: Program) -> None:
 def assume(p: Program) -> None:
     """A fact that most inputs satisfy."""
     loop = p.scope.loop
-    if loop and p.chance(0.6):
-        value = loop.counter if p.chance(0.4) else loop.bound
-    else:
-        value = p.leaf(p.pick(p.integers))
+    value = p.pick((loop.bound, loop.counter)) if loop and p.chance(0.6) else p.leaf(p.pick(p.integers))
     predicate, number = p.pick((("sge", 0), ("ne", 0), ("slt", 100), ("ult", 127), ("sgt", -4), ("ne", -1)))
     p.build.intrinsic("assume", VOID, (p.build.compare(predicate, value, integer(value.type, number)),), ())
 

@@ -33,11 +33,10 @@ def either(p: Program, a: Value, b: Value) -> Value:
 
 def compare(p: Program, _: Type) -> Value:
     type = p.pick(p.integers)
-    a = p.value(type)
     if p.chance(0.15):
-        bit = p.build.binary(Op.AND, a, integer(type, 1 << p.pick((0, 0, 1, 2, type.bits - 1))))
+        bit = p.build.binary(Op.AND, p.value(type), integer(type, 1 << p.pick((0, 0, 1, 2, type.bits - 1))))
         return p.build.compare(p.pick(("eq", "ne")), bit, integer(type, 0))
-    b = p.constant(type) if p.chance(0.4) else p.operand(type)
+    a, b = (p.value(type), p.constant(type)) if p.chance(0.4) else p.operands(type)
     return p.build.compare(p.pick(PREDICATES), a, b, "", p.flags(Op.ICMP, p.on.flags / 4))
 
 
@@ -47,7 +46,7 @@ def float_compare(p: Program, _: Type) -> Value:
 
 def limit(p: Program, type: Type) -> Value:
     """An invariant that a counter is likely to reach."""
-    if p.chance(0.3):
+    if p.chance(p.on.constant_limit):
         return integer(type, p.pick((3, 0, 1, 2, 4, 5, 7, 8, 10, 16, 100)))
     size = p.size(type)
     return derive(p, size) if p.chance(p.on.late_bound) else size
@@ -60,9 +59,10 @@ def counter_compare(p: Program, type: Type) -> Value:
         return compare(p, type)
     counter = loop.stepped if loop.stepped and p.chance(0.4) else loop.counter
     outer = loop.parent.counter if loop.parent else None
+    predicate = p.pick(("slt", "ult") if p.chance(p.on.below_limit) else PREDICATES)
     if outer and outer.type is counter.type and p.chance(0.3):
-        return spelt(p, p.pick(PREDICATES), counter, outer)
-    return spelt(p, p.pick(PREDICATES), counter, limit(p, counter.type))
+        return spelt(p, predicate, counter, outer)
+    return spelt(p, predicate, counter, limit(p, counter.type))
 
 
 def invariant_condition(p: Program, _: Type) -> Value:

@@ -86,6 +86,7 @@ class Config(NamedTuple):
     extreme_counter: float = some(0.12, 0.7)
     """Starts and steps near the ends of the type, where trip count formulae overflow."""
     inclusive: float = 0.2
+    signed_test: float = 0.5
     not_equal: float = 0.35
     risky_test: float = some(0.05, 0.5)
     """Tests that some inputs step over. Those runs only burn fuel, but a pass must not assume them away."""
@@ -123,6 +124,8 @@ class Config(NamedTuple):
     """Of those, the ones that step by a varying amount, geometrically, or only sometimes."""
     recurrence: float = some(0.25, 0.6)
     chained: float = 0.25
+    fed_first: float = 0.3
+    """A recurrence gets its next value before any statement has used it, so that nothing has to move."""
     cyclic: float = 0.15
     """The value fed to a recurrence may depend on it, so that it is not of fixed order."""
     outer_carried: float = 0.6
@@ -159,7 +162,12 @@ class Config(NamedTuple):
     stray_loop: float = some(0.08, 0.7)
     """A loop wherever a statement can stand, such as under a condition."""
 
-    # Exits and guards.
+    # Branches, exits and guards.
+    else_arm: float = 0.4
+    constant_limit: float = 0.3
+    """What a counter is compared with, other than its bound, is a constant."""
+    below_limit: float = 0.35
+    """That compare is `<`, as in nearly all real code, and not just any predicate."""
     counted_exit: float = 0.5
     own_exit: float = 0.35
     """An early exit has a block of its own, and may return from there."""
@@ -260,6 +268,8 @@ class Config(NamedTuple):
     linearised: float = some(0.4, 0.8)
     neighbour: float = some(0.4, 0.45)
     """An access is a few elements from its array's usual one, which makes loop-carried dependences."""
+    distances: tuple[int, ...] = (1, -1, 1, -1, 2, -2, 3, 4, -4, 8)
+    """Of those accesses: on both sides of the usual vector widths."""
     fixed_access: float = some(0.15, 0.25)
     mixed_width: float = some(0.12, 0.35)
     symbolic_offset: float = some(0.12, 0.35)

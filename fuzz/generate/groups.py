@@ -29,9 +29,10 @@ _SWAPPABLE = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.AND, Op.OR, Op.XOR, Op.ICMP, 
 _KEEPS_CONSTANTS = DIVISIONS | {Op.SHL, Op.LSHR, Op.ASHR, Op.INSERTELEMENT, Op.EXTRACTELEMENT}
 
 
-def _reflagged(p: Program, original: Instruction, depth: int) -> Value:
+def reflagged(p: Program, original: Instruction, depth: int = 2) -> Value:
+    """A copy, and perhaps copies of what feeds it, with other flags."""
     operands = [
-        _reflagged(p, operand, depth - 1)
+        reflagged(p, operand, depth - 1)
         if depth and isinstance(operand, Instruction) and operand.op in _FLAGGED and p.chance(0.6)
         else operand
         for operand in original.operands
@@ -49,11 +50,11 @@ def twin(p: Program, type: Type) -> Value:
         if isinstance(value, Instruction) and value.op in _FLAGGED and value not in p.hidden
     ]
     if earlier:
-        return _reflagged(p, p.recent(earlier), 2)
+        return reflagged(p, p.recent(earlier))
     original = p.define(arithmetic(p, type))
     assert isinstance(original, Instruction)
     p.scope.unused.append(original)
-    return _reflagged(p, original, 2)
+    return reflagged(p, original)
 
 
 class _Member:

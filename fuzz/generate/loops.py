@@ -69,7 +69,7 @@ def _body(p: Program, depth: int) -> None:
         for _ in range(p.repeats(on.induction, 3)):
             (updates if p.chance(on.early_step) else loop.at_latch).append(open_induction(p))
         for update in updates:
-            steps.insert(len(steps) - p.between(0, len(steps)), update)
+            steps.insert(0 if p.chance(on.fed_first) else len(steps) - p.between(0, len(steps)), update)
     if depth > 1:
         rate = 0 if loop.perfect else on.inner_sibling
         steps.insert(p.between(0, len(steps)), lambda: siblings(p, depth - 1, rate, loop.perfect))

@@ -117,6 +117,13 @@ class Program(Choices):
         """A value or a constant."""
         return self.constant(type) if self.chance(self.on.constant) else self.value(type)
 
+    def operands(self, type: Type) -> tuple[Value, Value]:
+        """A value and an operand. They are seldom the same, since most such pairs fold away."""
+        a, b = self.value(type), self.operand(type)
+        if a is b and self.chance(0.9):
+            b = self.weighted(self.grammar.leaves)(self, type)
+        return a, b
+
     def leaf(self, type: Type) -> Value:
         scope = self.scope
         for value in scope.unused:

@@ -69,12 +69,12 @@ def counter(p: Program, type: Type) -> Value:
 
 
 def arithmetic(p: Program, type: Type) -> Value:
-    a, b = p.value(type), p.operand(type)
+    a, b = p.operands(type)
     return p.binary(p.pick(_ARITHMETIC), *((b, a) if p.chance(0.15) else (a, b)))
 
 
 def bitwise(p: Program, type: Type) -> Value:
-    return p.binary(p.pick(_BITWISE), p.value(type), p.operand(type))
+    return p.binary(p.pick(_BITWISE), *p.operands(type))
 
 
 def shift(p: Program, type: Type) -> Value:
@@ -128,10 +128,10 @@ def cast(p: Program, type: Type) -> Value:
 
 def select(p: Program, type: Type) -> Value:
     if isinstance(type, VectorType) and p.chance(0.7):
-        condition: Value = p.build.compare(p.pick(PREDICATES), p.value(type), p.operand(type))
+        condition: Value = p.build.compare(p.pick(PREDICATES), *p.operands(type))
     else:
         condition = p.condition()
-    return p.build.select(condition, p.value(type), p.operand(type))
+    return p.build.select(condition, *p.operands(type))
 
 
 def extreme(p: Program, kind: str, a: Value, b: Value) -> Value:
@@ -142,7 +142,7 @@ def extreme(p: Program, kind: str, a: Value, b: Value) -> Value:
 
 
 def extremum(p: Program, type: Type) -> Value:
-    return extreme(p, p.pick(_EXTREMA), p.value(type), p.operand(type))
+    return extreme(p, p.pick(_EXTREMA), *p.operands(type))
 
 
 def zero_shield(p: Program, type: Type) -> Value:

@@ -54,7 +54,7 @@ def _constant_shape(p: Program, type: IntType, step: int, top_tested: bool, test
     travel = step * (trips - 1 if tests_phi and not top_tested else trips)
     nsw = -half <= start.signed + step * trips < half
     in_range = 0 <= start.value + step * trips < 2 * half
-    signed = nsw and (not in_range or p.chance(0.5))
+    signed = nsw and (not in_range or p.chance(on.signed_test))
     predicate, bound = "ne", start.value + travel
     if (nsw or in_range) and not p.chance(on.not_equal):
         predicate = _ordering(p, step, signed)
@@ -110,7 +110,7 @@ def _variable_shape(p: Program, type: IntType, step: int, top_tested: bool, test
     if p.chance(on.not_equal) and (risky or (abs(step) == 1 and (guarded or (from_zero and tests_phi)))):
         predicate = "ne"
     else:
-        predicate = _ordering(p, step, negative or p.chance(0.5))
+        predicate = _ordering(p, step, negative or p.chance(on.signed_test))
         # Counting down, an unsigned test is missed if the counter can step below zero.
         safe = step == -1 and tests_first and (predicate == "ugt" or (tests_phi and not from_zero))
         if step < 0 and not (safe or risky):

@@ -15,12 +15,17 @@ _SUITED = {
     "constraint-elimination correlated-propagation sccp nary-reassociate slsr": "counting branches",
     "loop-unroll loop-unroll-full loop-rotate loop-instsimplify": "counting vectorize branches",
     "licm lnicm loop-sink loop-versioning-licm gvn dse": "memory branches counting",
-    "simple-loop-unswitch loop-bound-split loop-simplifycfg jump-threading": "branches",
-    "loop-interchange loop-unroll-and-jam loop-flatten": "nest",
+    "loop-simplifycfg jump-threading": "branches",
+    "simple-loop-unswitch": "unswitch",
+    "loop-bound-split": "split",
+    "loop-interchange loop-unroll-and-jam": "nest",
+    "loop-flatten": "flatten",
     "loop-fusion": "fuse",
-    "loop-load-elim loop-distribute loop-versioning": "memory",
-    "loop-idiom loop-idiom-vectorize": "idioms idioms memory",
-    "loop-predication guard-widening irce": "guards",
+    "loop-load-elim loop-distribute": "carried",
+    "loop-versioning": "memory",
+    "loop-idiom loop-idiom-vectorize": "idioms",
+    "loop-predication guard-widening": "guards",
+    "irce": "checks",
 }
 _BY_PASS = {name: profiles.split() for names, profiles in _SUITED.items() for name in names.split()}
 

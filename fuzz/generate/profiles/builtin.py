@@ -1,0 +1,135 @@
+"""Settings for our own passes, with near misses about as common as legal cases."""
+
+from __future__ import annotations
+
+from loopfuzz.fuzz.generate.config import Config, some
+from loopfuzz.fuzz.generate.profiles.common import (
+    CONTROL,
+    COUNTING,
+    DEPENDENCES,
+    ODD_ADDRESSES,
+    ODD_COUNTERS,
+    UNCOUNTABLE,
+    WIDEST,
+    rarer,
+    without,
+)
+
+# Our own passes are also proved by the solver, so their programs keep to what it decides quickly.
+OWN = without(WIDEST, "floats float_test tbaa metadata must_progress early_widenable")
+OWN = rarer(OWN, 0.4, "call volatile block_move local_array group data_test")
+
+LICM = OWN._replace(
+    vectors=some(0.9),
+    insert_chain=16.0,
+    lanes=(4, 4, 4, 2, 3, 8),
+    extract=1.5,
+    invariant=some(0.7, 2.0),
+    more_widths=0.2,
+    loopless=0.0,
+    statements=(1, 2),
+    compound=0.4,
+    repeated_lane=0.3,
+    odd_lane=some(0.6, 0.25),
+    lane_type=some(0.7, 0.5),
+    chain_user=some(0.5, 0.3),
+)
+
+VECTORIZE = rarer(OWN, 0.12, f"{UNCOUNTABLE} {CONTROL} {ODD_ADDRESSES} {DEPENDENCES} vectors group")
+VECTORIZE = rarer(
+    VECTORIZE, 0.25, f"{ODD_COUNTERS} odd_reduction extra_user odd_induction follower"
+)._replace(
+    loopless=0.0,
+    nest=0.05,
+    sibling=0.03,
+    counter_widths=(64, 64, 64, 64, 64, 32, 32, 8),
+    constant_trips=0.2,
+    more_widths=0.15,
+    recurrence=some(0.92, 0.75),
+    cyclic=0.1,
+    reduce=some(0.35, 2.0),
+    move=some(0.7, 3.0),
+    noalias=0.97,
+    live_out=some(0.7, 0.6),
+    around=0.1,
+    arrays=2,
+    statements=(1, 4),
+    compound=0.4,
+)
+
+FUSE = rarer(OWN, 0.1, f"{UNCOUNTABLE} {ODD_ADDRESSES} top_tested pointer_test triangular vectors group")
+FUSE = rarer(FUSE, 0.4, f"{CONTROL} {ODD_COUNTERS} guarded recurrence induction divide")._replace(
+    loopless=0.0,
+    sibling=1.0,
+    same_shape=0.9,
+    nest=0.3,
+    deep_nest=0.1,
+    perfect=some(0.3),
+    shared_exit=0.1,
+    constant_trips=0.5,
+    inner_constant_trips=0.85,
+    counter_widths=(64, 64, 64, 64, 32),
+    statements=(1, 2),
+    compound=0.3,
+    more_widths=0.1,
+    around=0.25,
+    noalias=0.97,
+    load=6.0,
+    new_array=0.4,
+    neighbour=some(0.5, 0.5),
+    descending=some(0.25, 0.8),
+    mixed_width=some(0.2, 0.4),
+    live_out=some(0.4, 0.5),
+    result_reused=some(0.3, 0.7),
+    column_first=some(0.1, 0.5),
+)
+
+SCEV_EXPAND = without(
+    COUNTING, "floats float_test tbaa metadata must_progress early_widenable guard"
+)._replace(
+    loopless=0.3,
+    nest=0.12,
+    widths=(8, 8, 16, 32, 64),
+    more_widths=0.15,
+    arguments=4,
+    constant_trips=0.15,
+    zero_shield=some(0.6, 10.0),
+    late_bound=some(0.45, 0.6),
+    early_exit=some(0.5, 5.0),
+    counted_exit=0.85,
+    own_exit=0.1,
+    risky_operand=some(0.5, 0.7),
+    noundef=some(0.3, 0.5),
+)
+
+PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test vectors group")._replace(
+    loopless=0.0,
+    nest=0.12,
+    sibling=0.05,
+    counter_widths=(32, 32, 64, 8, 8, 16),
+    constant_trips=0.1,
+    guard=14.0,
+    plain_check=some(0.1, 0.5),
+    count_down=0.35,
+    tests_phi=0.45,
+    other_start=0.5,
+    variable_start=0.7,
+    inclusive=0.35,
+    not_equal=0.2,
+    risky_test=0.35,
+    early_step=0.4,
+    late_bound=some(0.45, 0.5),
+    risky_operand=some(0.6, 0.7),
+    noundef=some(0.4, 0.6),
+    compound=0.35,
+)
+
+
+SETTINGS: dict[str, tuple[Config, ...]] = {
+    "licm": (LICM,),
+    "vectorize": (VECTORIZE,),
+    "fuse": (FUSE,),
+    "scev-expand": (SCEV_EXPAND,),
+    "predicate": (PREDICATE,),
+    "mixed": (LICM, VECTORIZE, FUSE, SCEV_EXPAND, PREDICATE, OWN),
+}
