@@ -9,7 +9,7 @@ from loopfuzz.fuzz.generate.scalars import resize
 from loopfuzz.fuzz.generate.scope import Loop, Variable
 from loopfuzz.ir.instructions import NO_FLAGS, Flag, Op
 from loopfuzz.ir.types import I8, I64, Type, array_type
-from loopfuzz.ir.values import ConstInt, Value, const_int, integer
+from loopfuzz.ir.values import Value, const_int, integer
 
 NSW = frozenset({Flag.NSW})
 NO_WRAP = frozenset({Flag.NSW, Flag.NUW})
@@ -132,10 +132,8 @@ def _in_rows(p: Program, array: Array, base: Value, inner: Loop, outer: Loop) ->
     if not array.linearised:
         type = array_type(array.element, array.row)
         return element(p, type, base, resize(p, row, I64, Op.SEXT), resize(p, column, I64, Op.SEXT))
-    # Rows as long as the loop that walks them can be flattened.
-    bound = along.bound
-    fits = bound.type is row.type and along.index is along.counter and along.step > 0
-    length = bound if fits and (isinstance(bound, ConstInt) or p.chance(0.7)) else array.row
+    # Most rows are as long as the loop that walks them, so that the nest can be flattened.
+    length = along.bound if along.index is along.counter and along.step > 0 and array.row < 20 else array.row
     start = _compute(p, Op.MUL, resize(p, row, column.type, Op.SEXT), length)
     if p.chance(p.on.extra_user):
         p.scope.unused.append(p.define(start))
@@ -157,6 +155,8 @@ def fixed_cell(p: Program, array: Array) -> Value:
 
 def address(p: Program, array: Array) -> Value:
     loop = p.scope.loop
+    if loop is None and array.stride and p.chance(0.5):
+        return beside(p, array.element, array.base, p.between(1, 4))
     if loop is None or array.stride == 0 or p.chance(p.on.fixed_access):
         return fixed_cell(p, array)
     if array.local:

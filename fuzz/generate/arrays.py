@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from loopfuzz.fuzz.generate.constants import width
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.fuzz.generate.scope import Loop
 from loopfuzz.ir.module import GlobalVariable
@@ -31,6 +32,8 @@ class Array:
     linearised: bool = False
     writer: Loop | None = None
     """The loop that last stored to it."""
+    reader: Loop | None = None
+    """The loop that has loaded from it since."""
     used: int = 0
     """Cells that hold results."""
 
@@ -71,7 +74,7 @@ def _local_object(p: Program, element: Type) -> Value:
 def new_array(p: Program, element: Type) -> Array:
     on = p.on
     large = [array for array in p.arrays if not array.local]
-    if not isinstance(element, VectorType) and p.chance(on.local_array):
+    if not isinstance(element, VectorType) and width(element) % 8 == 0 and p.chance(on.local_array):
         array = Array(_local_object(p, element), element, local=True)
     elif large and p.chance(on.same_base):
         distance = const_int(I64, 8 * p.pick((8, 1, 2, 4, 16, 64, 512, -8)))

@@ -50,7 +50,7 @@ def _entry_test(p: Program, shape: Shape) -> Value | None:
         return invariant_condition(p, I1) if unrelated else None
     predicate = shape.predicate
     if predicate == "ne":
-        predicate = "slt" if shape.step > 0 else "sgt"
+        predicate = ("s" if p.chance(p.on.signed_test) else "u") + ("lt" if shape.step > 0 else "gt")
     key, shared = (predicate, shape.start, shape.bound), p.scope.shared
     if key not in shared or p.chance(0.3):
         shared[key] = p.build.compare(*key)

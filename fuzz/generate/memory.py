@@ -5,7 +5,7 @@ from __future__ import annotations
 from loopfuzz.fuzz.generate.addresses import address, beside
 from loopfuzz.fuzz.generate.arrays import Array, alignment, choose_array
 from loopfuzz.fuzz.generate.program import Program
-from loopfuzz.fuzz.generate.scalars import convert
+from loopfuzz.fuzz.generate.scalars import convert, counter
 from loopfuzz.ir.instructions import Flag, Instruction, Op
 from loopfuzz.ir.metadata import Node
 from loopfuzz.ir.types import I8, I16, I32, I64, PTR, VOID, FloatType, IntType, Type, vector_type
@@ -50,7 +50,14 @@ def read(p: Program, array: Array) -> Value:
 
 
 def load(p: Program, type: Type) -> Value:
-    return convert(p, read(p, choose_array(p, type)), type)
+    array = choose_array(p, type)
+    # Reading a cell twice with no store between makes expressions that fold away.
+    if p.scope.loop and array.reader is p.scope.loop and not p.on.neighbour and p.chance(0.8):
+        array = choose_array(p, type)
+        if array.reader is p.scope.loop:
+            return counter(p, type) if p.chance(p.on.counter / 2) else p.argument(type)
+    array.reader = p.scope.loop
+    return convert(p, read(p, array), type)
 
 
 def write(p: Program, array: Array, value: Value) -> None:
@@ -60,7 +67,7 @@ def write(p: Program, array: Array, value: Value) -> None:
     if loop and array.writer is loop and not p.chance(p.on.overwrite):
         old = annotate(p, p.build.load(type, pointer, align), type)
         value = p.build.binary(Op.FSUB if isinstance(type, FloatType) else Op.ADD, old, value)
-    array.writer = loop
+    array.writer, array.reader = loop, None
     while loop:
         loop.stores, loop = True, loop.parent
     annotate(p, p.build.store(value, pointer, align), type)

@@ -3,24 +3,32 @@
 from __future__ import annotations
 
 from loopfuzz.fuzz.generate.addresses import beside
-from loopfuzz.fuzz.generate.arrays import Array, alignment, choose_array, pointer_argument
+from loopfuzz.fuzz.generate.arrays import LOCAL_LENGTH, Array, alignment, choose_array, pointer_argument
 from loopfuzz.fuzz.generate.carried import new_reduction
 from loopfuzz.fuzz.generate.constants import width
 from loopfuzz.fuzz.generate.memory import write
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.fuzz.generate.scalars import convert
-from loopfuzz.ir.instructions import Op
+from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.types import I1, I8, I64, PTR, VOID, IntType
-from loopfuzz.ir.values import Local, Value, const_int
+from loopfuzz.ir.values import FALSE, Local, Value, const_int
 
 
-def _keep(p: Program, value: Value) -> None:
-    """Store to a cell of its own. Mixing results would let one poison value hide all the others."""
+def _result_cell(p: Program, size: int) -> Value:
+    """Each result has a place of its own. Mixing them would let one poison value hide all the others."""
     if p.result_cells is None:
         p.result_cells = Array(pointer_argument(p, "out", noalias=True), I64)
     cells = p.result_cells
-    p.build.store(value, beside(p, I64, cells.base, cells.used), alignment(p, value.type))
-    cells.used += (p.function.module.layout.size(value.type) + 7) // 8
+    first, cells.used = cells.used, cells.used + (size + 7) // 8
+    return beside(p, I64, cells.base, first)
+
+
+def _copy_out_allocas(p: Program) -> None:
+    for array in p.arrays:
+        if array.local and array.writer and isinstance(array.base, Instruction):
+            size = LOCAL_LENGTH * alignment(p, array.element)
+            arguments = (_result_cell(p, size), array.base, const_int(I64, size), FALSE)
+            p.build.intrinsic("memcpy", VOID, arguments, (PTR, PTR, I64))
 
 
 def observe(p: Program, value: Value) -> None:
@@ -30,7 +38,8 @@ def observe(p: Program, value: Value) -> None:
     if value.type is I1:
         value = convert(p, value, p.integers[0])
     if p.scope.loop is None:
-        _keep(p, value)
+        size = p.function.module.layout.size(value.type)
+        p.build.store(value, _result_cell(p, size), alignment(p, value.type))
     elif p.on.reduce and isinstance(value.type, IntType) and p.chance(0.4):
         variable = new_reduction(p, value.type)
         p.scope.assigned[variable] = p.build.binary(p.pick((Op.ADD, Op.XOR)), p.current(variable), value)
@@ -58,6 +67,7 @@ def close_scope(p: Program) -> None:
 
 def return_value(p: Program) -> None:
     """Leave the function, with the last result if there is one."""
+    _copy_out_allocas(p)
     type = p.function.result
     if type is VOID:
         close_scope(p)

@@ -6,7 +6,7 @@ from loopfuzz.fuzz.generate.constants import width
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.types import I1, I8, I16, FloatType, IntType, Type, VectorType, int_type, struct_type
-from loopfuzz.ir.values import FALSE, TRUE, Value, integer
+from loopfuzz.ir.values import FALSE, TRUE, ConstInt, Value, integer
 
 PREDICATES = ("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge")
 EXTREMA = {"umin": "ult", "umax": "ugt", "smin": "slt", "smax": "sgt"}
@@ -24,6 +24,8 @@ def resize(p: Program, value: Value, type: Type, extension: Op | None = None) ->
     if value.type is type:
         return value
     op = Op.TRUNC if width(type) < width(value.type) else extension or p.pick(_EXTENSIONS)
+    if isinstance(value, ConstInt):
+        return integer(type, value.signed if op is Op.SEXT else value.value)
     key, shared = (op, value, type), p.scope.shared
     if key not in shared:
         shared[key] = p.build.cast(op, value, type)
