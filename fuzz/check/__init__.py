@@ -1,1 +1,1 @@
-"""check"""
+"""The oracles, cheapest first: verifier, execution, solver."""

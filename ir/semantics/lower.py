@@ -109,7 +109,7 @@ class _Frame:
 
     def _make_nodes(self, loops: analysis.Loops) -> None:
         outer = self.e.node.loop
-        self.nodes = {block: Node(block.name, outer) for block in loops.dominators.order}
+        self.nodes = {block: Node(block.name, outer, block) for block in loops.dominators.order}
         marks_progress = "llvm.sideeffect" in self.function.module.functions and any(
             instruction.intrinsic == "sideeffect" for instruction in self.function.instructions()
         )

@@ -8,7 +8,7 @@ from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.semantics.emitter import Guards
 from loopfuzz.ir.semantics.lower import lower
-from loopfuzz.ir.semantics.steps import Program
+from loopfuzz.ir.semantics.steps import Access, Allocate, Call, Choose, Program
 from loopfuzz.ir.semantics.world import World
 
 
@@ -21,6 +21,18 @@ class Pair:
     @property
     def scalable(self) -> bool:
         return self.source.scalable or self.target.scalable
+
+    @property
+    def has_fine_print(self) -> bool:
+        """Whether there are calls, choices, locals or aliasing claims, on which only the interpreter is exact."""
+        if [o.noalias for o in self.source.origins] != [o.noalias for o in self.target.origins]:
+            return True
+        steps = (
+            step for program in (self.source, self.target) for node in program.nodes for step in node.steps
+        )
+        return any(
+            isinstance(s, Call | Choose | Allocate) or (isinstance(s, Access) and s.claims) for s in steps
+        )
 
     @property
     def bars_witness(self) -> str:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from loopfuzz.ir.instructions import Instruction
-from loopfuzz.ir.module import Function
+from loopfuzz.ir.module import Block, Function
 from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.formula import Formula
 from loopfuzz.ir.semantics.origins import Origin
@@ -243,13 +243,14 @@ class Loop:
 class Node:
     """Steps that run one after another. A block of the function becomes one node or several."""
 
-    __slots__ = ("exit", "index", "loop", "name", "steps")
+    __slots__ = ("block", "exit", "index", "loop", "name", "steps")
     exit: Exit
     index: int
     """Its place in `Program.nodes`. An edge that does not lead to a higher index closes a cycle."""
 
-    def __init__(self, name: str, loop: Loop | None) -> None:
+    def __init__(self, name: str, loop: Loop | None, block: Block | None = None) -> None:
         self.name = name
+        self.block = block  # set if the node starts one
         self.loop = loop  # the innermost one that holds its block
         self.steps: list[Step] = []
 

@@ -1,0 +1,133 @@
+"""The execution oracle: runs a pair on many inputs, quickly in the JIT engine and closely in the interpreter."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from loopfuzz.fuzz.check.judge import FUEL, Judge, Judgement, Ruling
+from loopfuzz.fuzz.check.result import Options
+from loopfuzz.ir.errors import Unsupported
+from loopfuzz.ir.execute.engine.screen import Screen, Screening
+from loopfuzz.ir.execute.inputs import Input
+from loopfuzz.ir.execute.outcome import Ending
+from loopfuzz.ir.execute.sampling import Sample, Sampler
+from loopfuzz.ir.semantics.steps import Node
+
+STEPS_A_SECOND = 3_000_000
+"""Of the interpreter, roughly: turns the time left into fuel."""
+
+MAX_DOUBTS = 4
+"""A pair whose differences keep proving nothing is not worth more of the interpreter's time."""
+
+
+@dataclass(slots=True)
+class Tally:
+    agreed: int = 0
+    wasted: int = 0
+    went_round: bool = False
+    unreached: set[Node] = field(default_factory=set)
+    witness: Judgement | None = None
+    doubts: int = 0
+    """Runs of both functions from which nothing could be concluded."""
+    unexplained: str = ""
+    """If runs differed and yet refuted nothing: the construct to blame."""
+    obstacle: str = ""
+    """Why the last wasted run was."""
+
+
+class Execution:
+    def __init__(self, judge: Judge, options: Options, deadline: float) -> None:
+        pair = judge.pair
+        self._judge = judge
+        self._options = options
+        self._deadline = deadline
+        self._sampler = Sampler(pair.source, options.seed, options.poison_inputs, pair.vscale)
+        self._size = sum(len(node.steps) + 1 for node in pair.source.nodes)
+        self.tally = Tally(unreached={loop.header for loop in pair.target.loops})
+
+    @property
+    def _over(self) -> bool:
+        return (
+            bool(self.tally.witness) or self.tally.doubts >= MAX_DOUBTS or time.monotonic() > self._deadline
+        )
+
+    def run(self, count: int, closely: bool, long_run: bool) -> None:
+        self.tally.doubts = 0
+        self._screen(count, long_run)
+        if closely and not self._over and self._judge.pair.has_fine_print:
+            self._interpret(count // 2, FUEL // 4)
+
+    def _interpret(self, count: int, steps: int) -> None:
+        """Judge up to `count` inputs with every rule in force, in about `steps` steps."""
+        for number, sample in enumerate(self._sampler.samples(count, long_run=False)):
+            input = sample.input
+            if number % 3 == 2:
+                input = replace(input, choices=replace(input.choices, refusal=number // 3 % 4))
+            judgement = self._settle(input, min(self._size * sample.iterations + 10_000, FUEL))
+            steps -= judgement.source.steps + (judgement.target.steps if judgement.target else 0)
+            if self._over or steps < 0:
+                return
+
+    def _screen(self, count: int, long_run: bool) -> None:
+        """Run `count` inputs in the JIT engine, or fewer in the interpreter if the engine cannot."""
+        screen = None
+        with suppress(Unsupported):
+            screen = Screen(self._judge.pair)
+        if screen is None:
+            return self._interpret(count, 3 * FUEL)
+        before, too_long = self.tally.agreed, []
+        for sample in self._sampler.samples(count, long_run):
+            if self._try(screen, sample, self._size * sample.iterations) is Screening.TOO_LONG:
+                too_long.append(sample)
+            if self._over or (len(too_long) == 6 and self.tally.agreed == before):
+                break
+        if too_long and not (self._over or screen.went_round):
+            self._persevere(screen, too_long)
+        self.tally.went_round |= screen.went_round
+        self.tally.unreached &= screen.unreached
+        return None
+
+    def _persevere(self, screen: Screen, samples: list[Sample]) -> None:
+        """For a source whose loops never end, or have large constant trip counts."""
+        thorough = self._options.solver
+        if self._settle(samples[0].input, FUEL // 10).source.ending is not Ending.FUEL:
+            return self._interpret(16 if thorough else 4, FUEL)
+        fuel = 100_000_000 if thorough else 3_000_000
+        for sample in samples:
+            if self._over or fuel <= 0:
+                break
+            self._try(screen, sample, fuel)
+            fuel -= screen.source.fuel_used
+        return None
+
+    def _try(self, screen: Screen, sample: Sample, fuel: int) -> Screening:
+        screening = screen.try_input(sample.input, fuel)
+        if screening is Screening.AGREED:
+            self.tally.agreed += 1
+        elif screening is Screening.SUSPECT:
+            affordable = int((self._deadline - time.monotonic()) * STEPS_A_SECOND)
+            self._settle(screen.tightened(sample.input), min(2 * screen.source.fuel_used + FUEL, affordable))
+        else:
+            self.tally.wasted += 1
+            self.tally.obstacle = (
+                "the source has UB" if screening is Screening.USELESS else "the source runs too long"
+            )
+        return screening
+
+    def _settle(self, input: Input, fuel: int) -> Judgement:
+        judgement, tally = self._judge.judge(input, fuel), self.tally
+        if judgement.ruling is Ruling.REFUTED:
+            tally.witness = judgement
+        elif judgement.ruling is Ruling.AGREED and judgement.target:
+            tally.agreed += 1
+            tally.went_round |= bool(judgement.source.cycles)
+            tally.unreached -= judgement.target.visited
+        else:
+            tally.wasted += 1
+            tally.doubts += bool(judgement.target)
+            tally.obstacle = judgement.doubt or (judgement.target or judgement.source).reason
+            if judgement.difference:
+                tally.unexplained = judgement.doubt
+        return judgement

@@ -1,0 +1,220 @@
+"""Checks a target against its source: the verifier, then execution, then the solver."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from loopfuzz.fuzz.check.execution import STEPS_A_SECOND, Execution, Tally
+from loopfuzz.fuzz.check.explain import witness_of
+from loopfuzz.fuzz.check.judge import FUEL, Judge, Judgement, Ruling
+from loopfuzz.fuzz.check.native import shows_natively
+from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
+from loopfuzz.fuzz.check.simplify import Simplifier
+from loopfuzz.ir.errors import Unsupported
+from loopfuzz.ir.execute.inputs import Input
+from loopfuzz.ir.module import Function
+from loopfuzz.ir.semantics.attributes import vscales
+from loopfuzz.ir.semantics.emitter import Guards
+from loopfuzz.ir.semantics.pair import lower_pair
+from loopfuzz.ir.verify import verify
+from loopfuzz.smt.answers import Answer, Bounded, Limits, Proved, Refuted, Unknown, Vacuous
+
+VSCALES = 1, 2, 4
+FIRST_INPUTS = 48
+"""Run before the solver. The rest are run only if it gives no proof."""
+
+_DEFAULTS = Options()
+_STRENGTH = Verdict.UNKNOWN, Verdict.TESTED, Verdict.BOUNDED, Verdict.PROVED, Verdict.VACUOUS
+_REASONS = {
+    Kind.VALUE: "the target returns another value",
+    Kind.MEMORY: "the target leaves other contents in memory",
+    Kind.POISON: "the target gives poison where the source gives a value",
+    Kind.UB: "the target has UB where the source has none",
+    Kind.NONTERMINATION: "one function ends and the other does not",
+    Kind.CALLS: "the target's calls or volatile accesses differ",
+    Kind.DEOPT: "the target deoptimises differently",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Question:
+    """One relation between the two functions, at one vscale."""
+
+    judge: Judge
+    guards: Guards
+
+
+def check_pair(source: Function, target: Function, options: Options = _DEFAULTS) -> Result:
+    """The source must be valid."""
+    start = time.monotonic()
+    try:
+        result = _malformed(target) or _answer(source, target, options, start + options.timeout)
+    except Unsupported as error:
+        result = Result(Verdict.UNSUPPORTED, reason=str(error))
+    return replace(result, seconds=time.monotonic() - start)
+
+
+def check_input(source: Function, target: Function, input: Input, options: Options = _DEFAULTS) -> Result:
+    """Replay one input in the reference interpreter."""
+    deadline = time.monotonic() + options.timeout
+    try:
+        if malformed := _malformed(target):
+            return malformed
+        questions = list(_questions(source, target, options, (input.vscale,)))
+    except Unsupported as error:
+        return Result(Verdict.UNSUPPORTED, reason=str(error))
+    if not questions[0].judge.accepts(input):
+        return Result(Verdict.UNKNOWN, reason="the input does not suit these functions")
+    judgements = [
+        question.judge.judge(input, int(options.timeout * STEPS_A_SECOND)) for question in questions
+    ]
+    for question, judgement in zip(questions, judgements, strict=True):
+        if judgement.ruling is Ruling.REFUTED:
+            return _refutation(question, judgement, options, deadline)
+    if judgements[0].ruling is Ruling.AGREED:
+        return Result(Verdict.TESTED, executions=1)
+    return Result(Verdict.UNKNOWN, reason=judgements[0].doubt or judgements[0].source.reason, wasted=1)
+
+
+def _malformed(target: Function) -> Result | None:
+    problems = [] if target.unsupported else verify(target)
+    if not problems:
+        return None
+    problem = next((problem for problem in problems if not problem.dominance), problems[0])
+    return Result(Verdict.REFUTED, Kind.DOMINANCE if problem.dominance else Kind.INVALID, problem.message)
+
+
+def _questions(
+    source: Function, target: Function, options: Options, wanted: tuple[int, ...]
+) -> Iterator[_Question]:
+    guards = Guards.COUNTED if options.predication else Guards.FREE
+    for vscale in vscales(source.attributes, wanted):
+        pair = lower_pair(source, target, vscale, guards)
+        yield _Question(Judge(pair), guards)
+        if not pair.scalable:
+            break
+    if options.predication:
+        from loopfuzz.fuzz.check.precision import precision_premise
+
+        if premise := precision_premise(source):
+            yield _Question(Judge(lower_pair(premise, target, guards=Guards.STRICT)), Guards.STRICT)
+
+
+def _answer(source: Function, target: Function, options: Options, deadline: float) -> Result:
+    questions = list(_questions(source, target, options, VSCALES))
+    executions = [Execution(question.judge, options, deadline) for question in questions]
+    first = min(options.inputs, FIRST_INPUTS) if options.solver else options.inputs
+    for question, execution in zip(questions, executions, strict=True):
+        if first:
+            execution.run(
+                first, closely=options.solver, long_run=options.long_runs and first == options.inputs
+            )
+        if execution.tally.witness:
+            return _counted(
+                _refutation(question, execution.tally.witness, options, deadline), execution.tally
+            )
+    results = []
+    for number, (question, execution) in enumerate(zip(questions, executions, strict=True)):
+        started = time.monotonic()
+        share = 0.9 * (deadline - started) / (len(questions) - number)
+        answer = _solve(question.judge, execution.tally, options, share) if options.solver else Unknown("")
+        spent = time.monotonic() - started if options.solver else 0.0
+        if options.inputs > first and not (isinstance(answer, Proved | Vacuous) or execution.tally.witness):
+            execution.run(options.inputs - first, closely=False, long_run=options.long_runs)
+        if execution.tally.witness:
+            result = _refutation(question, execution.tally.witness, options, deadline)
+            return replace(_counted(result, execution.tally), solver_seconds=spent)
+        results.append(
+            replace(_counted(_verdict(answer, execution.tally), execution.tally), solver_seconds=spent)
+        )
+    return _weakest(questions, results)
+
+
+def _solve(judge: Judge, tally: Tally, options: Options, seconds: float) -> Answer:
+    """A refutation is left in the tally, once the judge has upheld it."""
+    from loopfuzz.smt.refine import refine
+
+    def confirm(input: Input, certified: bool = False) -> bool:
+        judgement = judge.judge(input, 20 * FUEL, certified)
+        if judgement.ruling is Ruling.REFUTED:
+            tally.witness = judgement
+        elif judgement.difference:
+            tally.unexplained = judgement.doubt
+        return judgement.ruling is Ruling.REFUTED
+
+    answer = refine(
+        judge.pair, Limits(seconds, options.bound, options.poison_inputs, options.dump_smt), confirm
+    )
+    if isinstance(answer, Refuted) and not (tally.witness or confirm(answer.input, answer.certified)):
+        return Unknown("the solver's counterexample does not replay")
+    if isinstance(answer, Proved | Bounded) and judge.pair.bars_proof:
+        return Unknown(f"{judge.pair.bars_proof} in the target is not modelled")
+    return answer
+
+
+def _verdict(answer: Answer, tally: Tally) -> Result:
+    if isinstance(answer, Proved):
+        return Result(Verdict.PROVED, explanation=answer.explanation)
+    if isinstance(answer, Vacuous):
+        return Result(Verdict.VACUOUS, reason="the source has UB on every input")
+    if tally.unexplained:
+        return Result(
+            Verdict.UNKNOWN, reason=f"the runs differ, but that may be allowed by {tally.unexplained}"
+        )
+    if isinstance(answer, Bounded):
+        return Result(Verdict.BOUNDED, reason=answer.reason, bound=answer.bound, unreached=answer.unreached)
+    assert isinstance(answer, Unknown)
+    if tally.agreed:
+        return Result(
+            Verdict.TESTED, reason=answer.reason, unreached=tuple(sorted(n.name for n in tally.unreached))
+        )
+    obstacle = tally.obstacle and f"no run showed anything ({tally.obstacle})"
+    return Result(
+        Verdict.UNKNOWN, reason="; ".join(filter(None, (answer.reason, obstacle))) or "nothing was run"
+    )
+
+
+def _counted(result: Result, tally: Tally) -> Result:
+    return replace(result, executions=tally.agreed, wasted=tally.wasted, entered_loops=tally.went_round)
+
+
+def _weakest(questions: list[_Question], results: list[Result]) -> Result:
+    """Precision can only refute: its premise may hold on no input at all."""
+    spent = sum(result.solver_seconds for result in results)
+    main = [
+        (q.judge.pair, r) for q, r in zip(questions, results, strict=True) if q.guards is not Guards.STRICT
+    ]
+    result = min((result for _, result in main), key=lambda r: (_STRENGTH.index(r.verdict), r.bound or 0))
+    if not main[0][0].scalable:
+        return replace(result, solver_seconds=spent)
+    *others, last = (str(pair.vscale) for pair, _ in main)
+    checked = f"checked at vscale {', '.join(others)} and {last}" if others else f"checked at vscale {last}"
+    verdict = {Verdict.PROVED: Verdict.BOUNDED, Verdict.VACUOUS: Verdict.UNKNOWN}.get(
+        result.verdict, result.verdict
+    )
+    return replace(
+        result,
+        verdict=verdict,
+        reason="; ".join(filter(None, (checked, result.reason))),
+        unreached=tuple(sorted({name for _, other in main for name in other.unreached})),
+        executions=sum(other.executions for _, other in main),
+        solver_seconds=spent,
+    )
+
+
+def _refutation(question: _Question, judgement: Judgement, options: Options, deadline: float) -> Result:
+    judge = question.judge
+    if options.polish:
+        judgement = Simplifier(judge, judgement, deadline).simplify()
+    assert judgement.difference and judgement.target
+    witness, kind = witness_of(judge, judgement, with_notes=options.polish), judgement.difference.kind
+    steps = max(judgement.source.steps, judgement.target.steps)
+    if options.polish and steps < (deadline - time.monotonic()) * STEPS_A_SECOND / 3:
+        witness = replace(witness, native=shows_natively(judge.pair, judgement.input, steps + 1000))
+    if question.guards is Guards.STRICT and kind is Kind.DEOPT:
+        return Result(Verdict.REFUTED, kind, "the target deoptimises where no check would fail", witness)
+    if question.guards is Guards.COUNTED and kind is Kind.CALLS:
+        kind = Kind.DEOPT
+    return Result(Verdict.REFUTED, kind, _REASONS[kind], witness)
