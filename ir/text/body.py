@@ -1,7 +1,7 @@
 """Reads the body of a function.
 
-Nearly all text has one instruction to a line, and with the names taken out few lines are new. So the lines
-are first looked up among the templates seen so far. Text laid out otherwise, or wrong, is read token by token.
+Nearly all text has one instruction to a line, and with the names taken out few lines are new. So lines are
+looked up among the templates seen so far. Text that is laid out otherwise, or wrong, is read token by token.
 """
 
 from __future__ import annotations

@@ -36,9 +36,8 @@ def display_name(path: Path | str) -> str:
     return "<stdin>" if str(path) == "-" else str(path)
 
 
-def read_text(path: Path | str) -> str:
-    """The textual IR in a `.ll` or `.bc` file, or on standard input if `path` is `-`."""
-    name = display_name(path)
+def read_bytes(path: Path | str) -> bytes:
+    """The content of a file, or of standard input if `path` is `-`."""
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -46,9 +45,13 @@ def read_text(path: Path | str) -> str:
             with open(path, "rb") as file:
                 data = file.read(MAX_BYTES + 1)
     except OSError as error:
-        raise InputError(error.strerror or str(error), name) from None
+        raise InputError(error.strerror or str(error), display_name(path)) from None
     if len(data) > MAX_BYTES:
-        raise InputError(f"larger than the limit of {MAX_BYTES >> 20} MiB", name)
+        raise InputError(f"larger than the limit of {MAX_BYTES >> 20} MiB", display_name(path))
+    return data
+
+
+def _decode(data: bytes, name: str) -> str:
     if data.startswith(_BITCODE):
         data = _disassemble(data, name)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # what redirection writes in Windows PowerShell
@@ -56,5 +59,14 @@ def read_text(path: Path | str) -> str:
     return data.decode("utf-8-sig", errors="surrogateescape")
 
 
+def read_text(path: Path | str) -> str:
+    """The textual IR in a `.ll` or `.bc` file."""
+    return _decode(read_bytes(path), display_name(path))
+
+
+def module_from_bytes(data: bytes, file: str = "") -> Module:
+    return parse_module(_decode(data, file), file)
+
+
 def read_module(path: Path | str) -> Module:
-    return parse_module(read_text(path), display_name(path))
+    return module_from_bytes(read_bytes(path), display_name(path))

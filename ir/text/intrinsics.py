@@ -11,7 +11,7 @@ from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.text.scope import Scope
-from loopfuzz.ir.types import I32, I64, VOID, FunctionType, IntType, function_type
+from loopfuzz.ir.types import I32, I64, VOID, FunctionType, IntType, PointerType, function_type
 from loopfuzz.ir.values import Argument, ConstInt, Poison, Value
 from loopfuzz.ir.verify.signatures import overloads
 
@@ -39,6 +39,8 @@ LOST_PARAMETER: dict[str, tuple[int, IntType, int]] = {
 
 A lifetime marker lost its size. A masked access lost its alignment, which the pointer before it now carries.
 """
+_ALL_LOST = LOST_PARAMETER | dict.fromkeys(("memcpy", "memmove", "memset"), (3, I32, 4))
+"""These three lost their alignment long ago, but old tests still have it."""
 _POINTEE = re.compile(r"(?<=\.)((?:(?:nx)?v\d+)?p\d+)[a-z]\w*")
 
 
@@ -56,8 +58,8 @@ def _modernise(name: str, type: FunctionType) -> tuple[str, FunctionType, int | 
     if rest.startswith(tuple(_LOST_EXPERIMENTAL)) and not rest.startswith("vector.extract.last"):
         name = "llvm." + rest.replace("reduce.v2.f", "reduce.f")
     base, lost = Function(name, VOID).intrinsic, None
-    if base in LOST_PARAMETER and len(type.parameters) == LOST_PARAMETER[base][2] + 1:
-        lost = LOST_PARAMETER[base][0]
+    if base in _ALL_LOST and len(type.parameters) == _ALL_LOST[base][2] + 1:
+        lost = _ALL_LOST[base][0]
         type = function_type(type.result, type.parameters[:lost] + type.parameters[lost + 1 :])
     types = overloads(base, type)
     if types is None or any("%" in type.text or "{" in type.text for type in types):
@@ -84,8 +86,8 @@ def declare_intrinsic(name: str, type: FunctionType, scope: Scope) -> Function:
 
 def upgrade_calls(function: Function) -> None:
     for call in function.instructions():
-        if call.site and call.intrinsic in LOST_PARAMETER:
-            lost, _, count = LOST_PARAMETER[call.intrinsic]
+        if call.site and call.intrinsic in _ALL_LOST:
+            lost, _, count = _ALL_LOST[call.intrinsic]
             if len(call.site.argument_attributes) == len(call.site.type.parameters) == count + 1:
                 _drop_argument(call, lost)
 
@@ -100,7 +102,9 @@ def _drop_argument(call: Instruction, lost: int) -> None:
     if not lost:
         operands[0] = _marked_object(operands[0], call)
     elif dropped.value:
-        attributes[lost - 1] = {**attributes[lost - 1], "align": str(dropped.value)}
+        for index in range(lost):
+            if isinstance(operands[index].type.scalar, PointerType) and (index, lost) != (0, 2):
+                attributes[index] = {**attributes[index], "align": str(dropped.value)}
     call.set_operands(operands)
     call.site = replace(call.site, type=call.callee.signature, argument_attributes=tuple(attributes))
 

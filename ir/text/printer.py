@@ -94,7 +94,7 @@ def _writer_for(instruction: Instruction) -> FunctionWriter:
 
 
 def print_instruction(instruction: Instruction) -> str:
-    """One line for a message, with the names that `print_function` gives. Takes time for the whole function."""
+    """One line for a message. It has the names that `print_function` gives, and takes about as long."""
     return " ".join(part.strip() for part in _writer_for(instruction).instruction(instruction).split("\n"))
 
 

@@ -23,6 +23,9 @@ class Problem:
     message: str
     dominance: bool = False
     line: int = 0
+    definition: Instruction | None = None
+    use: Instruction | None = None
+    """Both are set when the one does not dominate the other."""
 
 
 def _show(instruction: Instruction) -> str:
@@ -139,7 +142,7 @@ def _undominated(definition: Instruction, user: Instruction, place: Block) -> Pr
     message = (
         f"{_show(definition)} in {_label(definition.block)} does not dominate its use {_show(user)} {where}"
     )
-    return Problem(message, True, user.line)
+    return Problem(message, True, user.line, definition, user)
 
 
 def verify(function: Function) -> list[Problem]:

@@ -21,7 +21,8 @@ _TABLE = {
     "I J J": "scmp ucmp",
     "pair I I": "sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow "
     "smul.with.overflow umul.with.overflow",
-    "F F": "fabs sqrt floor ceil trunc rint nearbyint round roundeven canonicalize sin cos exp exp2 log log2 log10",
+    "F F": "fabs sqrt floor ceil trunc rint nearbyint round roundeven canonicalize "
+    "sin cos exp exp2 log log2 log10",
     "F F F": "minnum maxnum minimum maximum minimumnum maximumnum copysign pow",
     "F F F F": "fma fmuladd",
     "F F I": "powi ldexp",
