@@ -89,15 +89,23 @@ def _small_unknown(p: Program) -> Value:
     return p.size(I64) if p.chance(0.4) else p.argument(I8)
 
 
+def _indirect(p: Program) -> Value:
+    """An index that depends on data: a key, or the number of times that this point has been reached."""
+    if p.chance(0.2):
+        variable = Variable("filled", _ZERO, p.loop)
+        filled = p.current(variable)
+        p.scope.assigned[variable] = p.binary(Op.ADD, filled, const_int(I64, 1))
+        return filled
+    p.depth += 1
+    key = p.value(p.pick(p.integers))
+    p.depth -= 1
+    return resize(p, key if key.type is I8 else _compute(p, Op.AND, key, p.pick((7, 3, 63))), I64, Op.ZEXT)
+
+
 def _subscript(p: Program, array: Array, loop: Loop) -> Value:
     on = p.on
     if p.depth <= on.depth and p.chance(on.indirect):
-        p.depth += 1
-        key = p.value(p.pick(p.integers))
-        p.depth -= 1
-        return resize(
-            p, key if key.type is I8 else _compute(p, Op.AND, key, p.pick((7, 3, 63))), I64, Op.ZEXT
-        )
+        return _indirect(p)
     index = index_of(p, loop)
     if not on.narrow_index or width(index.type) == 16:
         index = _widen(p, index, loop)
@@ -132,8 +140,8 @@ def _in_rows(p: Program, array: Array, base: Value, inner: Loop, outer: Loop) ->
     if not array.linearised:
         type = array_type(array.element, array.row)
         return element(p, type, base, resize(p, row, I64, Op.SEXT), resize(p, column, I64, Op.SEXT))
-    # Most rows are as long as the loop that walks them, so that the nest can be flattened.
-    length = along.bound if along.index is along.counter and along.step > 0 and array.row < 20 else array.row
+    fits = along.index is along.counter and along.step > 0 and p.chance(p.on.row_of_loop)
+    length = along.bound if fits else array.row
     start = _compute(p, Op.MUL, resize(p, row, column.type, Op.SEXT), length)
     if p.chance(p.on.extra_user):
         p.scope.unused.append(p.define(start))

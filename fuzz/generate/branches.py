@@ -106,7 +106,9 @@ def early_exit(p: Program) -> None:
     onward = leave_unless(p, condition, side, if_true)
     p.enter(side)
     p.scope = scope.fork()
-    if p.chance(0.5):
+    if p.chance(p.on.dead_exit):
+        p.build.add(Instruction(Op.UNREACHABLE, VOID))
+    elif p.chance(0.5):
         return_early(p)
     else:
         loop.exits.append(p.edge())

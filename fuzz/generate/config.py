@@ -75,7 +75,7 @@ class Config(NamedTuple):
     constant_trips: float = 0.35
     inner_constant_trips: float = 0.6
     """Higher, since run-time counts multiply and use up the fuel."""
-    trips: tuple[int, ...] = (4, 2, 3, 1, 5, 6, 7, 8, 8, 9, 12, 15, 16, 17, 31, 32, 33, 64, 100)
+    trips: tuple[int, ...] = (4, 2, 3, 1, 5, 6, 7, 8, 8, 9, 12, 15, 16, 17, 31, 32, 33, 64, 100, 256)
     """On both sides of the usual vector widths and unroll counts."""
     inner_trips: tuple[int, ...] = (4, 2, 2, 3, 3, 4, 5, 8, 1)
     count_down: float = some(0.3, 0.7)
@@ -83,6 +83,9 @@ class Config(NamedTuple):
     variable_start: float = 0.35
     """Of those starts, the ones known only at run time."""
     other_step: float = some(0.25, 0.7)
+    variable_step: float = some(0.05, 0.8)
+    subtracted_step: float = 0.3
+    """Counting down is spelt `sub`, whose `nuw` says something that `add` cannot."""
     extreme_counter: float = some(0.12, 0.7)
     """Starts and steps near the ends of the type, where trip count formulae overflow."""
     inclusive: float = 0.2
@@ -171,6 +174,8 @@ class Config(NamedTuple):
     counted_exit: float = 0.5
     own_exit: float = 0.35
     """An early exit has a block of its own, and may return from there."""
+    dead_exit: float = 0.1
+    """That block is `unreachable`, which promises that the exit is never taken."""
     far_exit: float = 0.2
     """It leaves more than one loop."""
     range_check: float = 0.75
@@ -183,6 +188,8 @@ class Config(NamedTuple):
 
     # Expressions.
     depth: int = 3
+    expressions: int = 40
+    """Past this many in a program, operands are arguments. It cuts the tail of very large programs."""
     compound: float = 0.5
     """An operand is a new expression. Near one half, trees stay small but vary."""
     constant: float = 0.35
@@ -266,6 +273,8 @@ class Config(NamedTuple):
     """In a nest, an address depends on two counters."""
     column_first: float = some(0.4, 0.7)
     linearised: float = some(0.4, 0.8)
+    row_of_loop: float = 0.75
+    """A linearised row is as long as the loop that walks it, so that the nest can be flattened."""
     neighbour: float = some(0.4, 0.45)
     """An access is a few elements from its array's usual one, which makes loop-carried dependences."""
     distances: tuple[int, ...] = (1, -1, 1, -1, 2, -2, 3, 4, -4, 8)
@@ -283,6 +292,8 @@ class Config(NamedTuple):
     inbounds: float = some(0.85, 0.97)
     overwrite: float = 0.4
     """A second store to an array ignores what the first left there. Otherwise it mixes the two."""
+    load_facts: float = some(0.04, 0.4)
+    """`!range` and `!noundef`, which have to go when a load is speculated."""
     volatile: float = some(0.02, 0.3)
     tbaa: float = some(0.04)
 

@@ -52,6 +52,8 @@ class Constants:
             number = self.edge(bits)
         else:
             number = choices.pick(_SMALL)
+        half = 1 << bits - 1
+        number = (number + half) % (2 * half) - half
         self.seen.append(number)
         return number
 

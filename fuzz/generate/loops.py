@@ -103,10 +103,11 @@ def _iterate(p: Program, loop: Loop, shape: Shape, depth: int) -> None:
     p.define(counter)
 
     def increment() -> Value:
-        step = integer(counter.type, shape.step)
-        return p.define(p.build.binary(Op.ADD, counter, step, f"{variable.name}.next", shape.flags))
+        op, amount = (Op.SUB, -shape.step) if shape.subtracts else (Op.ADD, shape.step)
+        step = shape.stride or integer(counter.type, amount)
+        return p.define(p.build.binary(op, counter, step, f"{variable.name}.next", shape.flags))
 
-    if not loop.perfect and p.chance(p.on.early_step):
+    if not loop.perfect and p.chance(0.7 if shape.top_tested and p.on.skip else p.on.early_step):
         loop.stepped = p.scope.assigned[variable] = increment()
         loop.restartable = shape.top_tested
     if shape.top_tested:

@@ -46,7 +46,11 @@ def _place(p: Program, array: Array) -> tuple[Value, Type, int]:
 
 def read(p: Program, array: Array) -> Value:
     pointer, type, align = _place(p, array)
-    return p.define(annotate(p, p.build.load(type, pointer, align), type))
+    value = annotate(p, p.build.load(type, pointer, align), type)
+    if isinstance(type, IntType) and type.bits >= 8 and p.chance(p.on.load_facts):
+        facts = {"range": Node([const_int(type, p.pick((0, -16))), const_int(type, 100)]), "noundef": Node()}
+        value.metadata = {**value.metadata, **dict(p.shuffled(facts.items())[: p.between(1, 2)])}
+    return p.define(value)
 
 
 def load(p: Program, type: Type) -> Value:

@@ -65,6 +65,7 @@ class Program(Choices):
         self.depth = 0  # of the expression being built
         self.branch_depth = 0
         self.loop_count = 0
+        self.expression_count = 0
         self.hidden: set[Value] = set()  # values that the expression being built must not use
         self.data: dict[Type, list[Argument]] = {}
         self.sizes: dict[Type, list[Argument]] = {}
@@ -97,6 +98,9 @@ class Program(Choices):
 
     def fresh(self, type: Type) -> Value:
         """A new expression."""
+        self.expression_count += 1
+        if self.expression_count > self.on.expressions and self.depth:
+            return self.argument(type)
         grammar = self.grammar
         if isinstance(type, IntType):
             makers = grammar.conditions if type is I1 else grammar.integers

@@ -60,8 +60,9 @@ def _unobserved(p: Program) -> list[Value]:
 
 def close_scope(p: Program) -> None:
     """Observe what would otherwise be lost."""
-    while values := _unobserved(p):
-        for value in values:
+    # The address of a store can itself leave values unused, so a fixed number of rounds is what ends.
+    for _ in range(2):
+        for value in _unobserved(p):
             observe(p, value)
 
 

@@ -178,7 +178,7 @@ def zero_shield(p: Program, type: Type) -> Value:
 
 def intrinsic(p: Program, type: Type) -> Value:
     a = p.value(type)
-    match p.between(0, 5):
+    match p.between(0, 6):
         case 0 | 1:
             poison_at_edge = TRUE if p.chance(p.on.flags) else FALSE
             return call(p, p.pick(("abs", "abs", "ctlz", "cttz")), a, poison_at_edge)
@@ -193,6 +193,8 @@ def intrinsic(p: Program, type: Type) -> Value:
             pair = p.build.intrinsic(name, struct_type((type, I1)), (a, p.operand(type)), (type,))
             overflow = p.define(p.build.extract_value(pair, 1))
             return p.build.select(overflow, p.constant(type), p.build.extract_value(pair, 0))
+        case 5 if p.release >= 19 and width(type) > 1:
+            return p.build.intrinsic(p.pick(("scmp", "ucmp")), type, (a, p.operand(type)), (type, type))
     return call(p, p.pick(("uadd.sat", "usub.sat", "sadd.sat", "ssub.sat")), a, p.operand(type))
 
 

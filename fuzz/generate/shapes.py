@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from loopfuzz.fuzz.generate.constants import width
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.ir.instructions import Flag, Op
-from loopfuzz.ir.types import I32, I64, IntType, int_type
-from loopfuzz.ir.values import ConstInt, Value, const_int
+from loopfuzz.ir.types import I8, I32, I64, IntType, int_type
+from loopfuzz.ir.values import ConstInt, Value, const_int, integer
 
 
 class Shape(NamedTuple):
@@ -27,6 +28,9 @@ class Shape(NamedTuple):
     span: int = 0
     trips: int = 0
     """If they are constant."""
+    stride: Value | None = None
+    """If the step is known only at run time. `step` then gives its sign."""
+    subtracts: bool = False
 
 
 def _ordering(p: Program, step: int, signed: bool) -> str:
@@ -117,7 +121,36 @@ def _variable_shape(p: Program, type: IntType, step: int, top_tested: bool, test
             predicate = "s" + predicate[1:]
     start, bound = (low, high) if step > 0 else (high, low)
     flags = _flags(p, type.bits > 8 or predicate == "slt", step > 0 and not negative and type.bits > 8)
-    return Shape(start, step, predicate, bound, flags, top_tested, tests_phi, guarded, abs(step) <= 4)
+    shape = Shape(start, step, predicate, bound, flags, top_tested, tests_phi, guarded, abs(step) <= 4)
+    if (predicate[0] == "s" or predicate[1] == "l") and p.chance(on.variable_step):
+        return shape._replace(stride=_stride(p, type), tame=False, subtracts=step < 0)
+    return _displaced(p, shape) if p.chance(on.extreme_counter) else shape
+
+
+def _stride(p: Program, type: IntType) -> Value:
+    if p.chance(0.5):
+        return p.size(type)
+    build = p.at_end_of(p.function.entry)
+    return build.binary(Op.ADD, build.binary(Op.AND, p.size(type), const_int(type, 7)), const_int(type, 1))
+
+
+def _displaced(p: Program, shape: Shape) -> Shape:
+    """The same count, moved to where the counter crosses the sign bit or zero within a few iterations."""
+    type, build = shape.start.type, p.at_end_of(p.function.entry)
+    distance = p.pick((0, 1 << width(type) - 1)) - p.between(2, 20)
+
+    def moved(value: Value) -> Value:
+        if isinstance(value, ConstInt):
+            return integer(type, value.value + distance)
+        return build.binary(Op.ADD, value, integer(type, distance))
+
+    # The test has to be one that sees no break there.
+    signed = distance < 0
+    predicate = "ne" if shape.predicate == "ne" else "us"[signed] + shape.predicate[1:]
+    flags = _flags(p, signed, not signed and shape.step > 0)
+    return shape._replace(
+        start=moved(shape.start), bound=moved(shape.bound), predicate=predicate, flags=flags, tame=type is I8
+    )
 
 
 def _new_shape(p: Program) -> Shape:
@@ -130,7 +163,11 @@ def _new_shape(p: Program) -> Shape:
     top_tested = p.chance(on.top_tested)
     tests_phi = top_tested or p.chance(on.tests_phi)
     constant = p.chance(on.inner_constant_trips if outer else on.constant_trips)
-    return (_constant_shape if constant else _variable_shape)(p, type, step, top_tested, tests_phi)
+    shape = (_constant_shape if constant else _variable_shape)(p, type, step, top_tested, tests_phi)
+    if step < 0 and p.chance(on.subtracted_step):
+        above_zero = shape.span or (step == -1 and shape.predicate == "ugt" and (shape.guarded or top_tested))
+        return shape._replace(subtracts=True, flags=shape.flags | _flags(p, False, bool(above_zero)))
+    return shape
 
 
 def _nearly(p: Program, shape: Shape) -> Shape:

@@ -23,7 +23,9 @@ def rarer(config: Config, factor: float, names: str) -> Config:
     return config._replace(**changes)
 
 
-UNCOUNTABLE = "data_test float_test compound_test early_exit guard risky_test extended_test late_bound"
+UNCOUNTABLE = (
+    "data_test float_test compound_test early_exit guard risky_test extended_test late_bound variable_step"
+)
 ODD_COUNTERS = "count_down other_start other_step extreme_counter top_tested tests_phi pointer_test"
 CONTROL = "conditional switch skip stray_loop"
 EFFECTS = "call block_move volatile assume"

@@ -105,15 +105,19 @@ _NEST = rarer(_PLAIN, 0.3, "guarded live_out divide odd_reduction extra_user")._
 )
 
 # Nests that walk one array from end to end.
-_FLAT = rarer(_NEST, 0.3, "neighbour triangular chosen_base")._replace(
+_FLAT = rarer(
+    _NEST, 0.3, f"{ODD_COUNTERS} {ODD_ADDRESSES} {DEPENDENCES} triangular compound_test vectors"
+)._replace(
     column_first=0.02,
     linearised=0.98,
-    constant_trips=0.7,
-    inner_constant_trips=0.8,
+    row_of_loop=0.97,
+    inner_trips=(4, 2, 3, 5, 8),
+    constant_trips=0.8,
+    inner_constant_trips=0.9,
     guarded=0.9,
     other_guard=0.02,
     derived_bound=some(0.1),
-    counter=0.1,
+    counter=0.03,
     counter_compare=0.1,
     inclusive=0.03,
     respelt=0.08,
