@@ -86,7 +86,7 @@ def _chosen_base(p: Program, array: Array, loop: Loop) -> Value:
 
 def _small_unknown(p: Program) -> Value:
     """An invariant that the compiler knows nothing useful about."""
-    return p.size(I64) if p.chance(0.4) else p.argument(I8)
+    return p.size(I64, "gap") if p.chance(0.4) else p.argument(I8)
 
 
 def _indirect(p: Program) -> Value:

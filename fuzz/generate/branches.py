@@ -85,7 +85,7 @@ def _exit_condition(p: Program) -> tuple[Value, bool]:
             return counter_compare(p, I1), p.chance(0.5)
         order = "lt" if loop.step > 0 else "gt"
         predicate = p.pick(("u" + order, "u" + order, "s" + order, "ne", "eq"))
-        return spelt(p, predicate, loop.counter, limit(p, loop.counter.type)), predicate == "eq"
+        return spelt(p, predicate, loop.counter, limit(p, loop.counter, loop.step > 0)), predicate == "eq"
     if p.chance(0.5):
         type = p.pick(p.integers)
         return p.build.compare("eq", p.value(type), p.invariant(type)), True

@@ -19,28 +19,30 @@ def _range_check(p: Program) -> Value:
     if p.chance(0.7 if loop.step < 0 else 0.2):
         index = loop.stepped or p.build.binary(Op.ADD, index, integer(index.type, loop.step))
     elif p.chance(0.2):
-        offset = p.size(index.type) if p.chance(0.3) else integer(index.type, p.pick((1, 2, -1, 5)))
+        offset = p.size(index.type, "from") if p.chance(0.3) else integer(index.type, p.pick((1, 2, -1, 5)))
         index = p.build.binary(Op.ADD, index, offset)
     if not p.chance(p.on.odd_check):
-        return spelt(p, "slt" if p.on.plain_check and p.chance(0.4) else "ult", index, limit(p, index.type))
+        return spelt(p, "slt" if p.on.plain_check and p.chance(0.4) else "ult", index, limit(p, index))
     match p.between(0, 3):
         case 0:
-            return spelt(p, "ult", index, p.value(index.type))
+            return spelt(p, "ule", index, p.value(index.type))
         case 1:
             index = p.build.binary(Op.MUL, index, integer(index.type, p.pick((2, -1))))
         case 2:
             index = resize(p, index, p.pick(p.integers))
         case _:
-            return spelt(p, p.pick(PREDICATES), index, limit(p, index.type))
-    return spelt(p, "ult", index, limit(p, index.type))
+            return spelt(p, p.pick(PREDICATES), index, limit(p, index))
+    return spelt(p, "ult", index, limit(p, index))
 
 
 def _check(p: Program) -> Value:
     if p.scope.loop and p.chance(p.on.range_check):
         return _range_check(p)
     type = p.pick(p.integers)
-    if p.chance(0.6):
-        return p.build.compare("ne", p.leaf(type), const_int(type, p.pick((0, 0, 1, -1))))
+    if p.chance(0.4):
+        return p.build.compare("ne", p.argument(type), const_int(type, 0))
+    if p.chance(0.7):
+        return p.build.compare("ne", p.leaf(type), const_int(type, p.pick((7, 3, -1))))
     return p.condition()
 
 

@@ -6,7 +6,7 @@ from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.fuzz.generate.scalars import PREDICATES, derive
 from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.types import I1, Type
-from loopfuzz.ir.values import FALSE, TRUE, Value, integer
+from loopfuzz.ir.values import FALSE, TRUE, ConstInt, Value, integer
 
 _FLOAT_PREDICATES = ("olt", "ogt", "ole", "oge", "oeq", "one", "ult", "ugt", "ule", "uge", "une", "uno")
 _SWAPPED = {p: p.translate(str.maketrans("lg", "gl")) for p in PREDICATES}
@@ -44,11 +44,17 @@ def float_compare(p: Program, _: Type) -> Value:
     return p.build.compare(p.pick(_FLOAT_PREDICATES), p.value(p.floats[0]), p.operand(p.floats[0]))
 
 
-def limit(p: Program, type: Type) -> Value:
-    """An invariant that a counter is likely to reach."""
-    if p.chance(p.on.constant_limit):
-        return integer(type, p.pick((3, 0, 1, 2, 4, 5, 7, 8, 10, 16, 100)))
-    size = p.size(type)
+def limit(p: Program, counter: Value, above: bool = True) -> Value:
+    """An invariant that lies a few steps above where a counter starts, or below."""
+    type, loop = counter.type, p.loop
+    start = loop.counter.operands[0] if type is loop.counter.type else None
+    known = isinstance(start, ConstInt) and start.value > 0
+    if p.chance(0.8 if known and not loop.span else p.on.constant_limit):
+        distance = p.pick((3, 2, 3, 4, 5, 6, 7, 8, 10, 16, 100, 1)) * abs(loop.step)
+        if isinstance(start, ConstInt):
+            return integer(type, start.value + (distance if above else -distance))
+        return integer(type, distance if above else distance % 3)
+    size = p.size(type, "from" if not above else "n" if p.chance(0.12) else "limit")
     return derive(p, size) if p.chance(p.on.late_bound) else size
 
 
@@ -62,7 +68,7 @@ def counter_compare(p: Program, type: Type) -> Value:
     predicate = p.pick(("slt", "ult") if p.chance(p.on.below_limit) else PREDICATES)
     if outer and outer.type is counter.type and p.chance(0.3):
         return spelt(p, predicate, counter, outer)
-    return spelt(p, predicate, counter, limit(p, counter.type))
+    return spelt(p, predicate, counter, limit(p, counter, loop.step > 0))
 
 
 def invariant_condition(p: Program, _: Type) -> Value:

@@ -75,9 +75,33 @@ class Config(NamedTuple):
     constant_trips: float = 0.35
     inner_constant_trips: float = 0.6
     """Higher, since run-time counts multiply and use up the fuel."""
-    trips: tuple[int, ...] = (4, 2, 3, 1, 5, 6, 7, 8, 8, 9, 12, 15, 16, 17, 31, 32, 33, 64, 100, 256)
+    trips: tuple[int, ...] = (
+        4,
+        2,
+        3,
+        4,
+        5,
+        5,
+        6,
+        7,
+        8,
+        8,
+        9,
+        10,
+        1,
+        12,
+        15,
+        16,
+        17,
+        31,
+        32,
+        33,
+        64,
+        100,
+        256,
+    )
     """On both sides of the usual vector widths and unroll counts."""
-    inner_trips: tuple[int, ...] = (4, 2, 2, 3, 3, 4, 5, 8, 1)
+    inner_trips: tuple[int, ...] = (4, 2, 2, 2, 3, 3, 3, 4, 4, 5, 6, 8, 1)
     count_down: float = some(0.3, 0.7)
     other_start: float = some(0.35, 0.7)
     variable_start: float = 0.35

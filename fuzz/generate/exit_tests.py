@@ -102,9 +102,11 @@ def _compound(p: Program, shape: Shape, more: Value, tested: Value) -> Value:
     if p.chance(0.2) and (shape.predicate != "ne" or width(tested.type) == 8):
         index = index_of(p, p.loop)
         if index is not p.loop.counter or shape.step > 0:
-            return either(p, more, p.build.compare("ult", index, limit(p, index.type)))
-    if p.chance(0.65):
-        other = spelt(p, p.pick(("ult", "ult", "ne", "slt")), tested, limit(p, tested.type))
+            return either(p, more, p.build.compare("ult", index, limit(p, index)))
+    if p.chance(0.75):
+        up = shape.step > 0
+        predicate = p.pick(("ult", "ult", "ne", "slt") if up else ("ugt", "ugt", "ne", "sgt"))
+        other = spelt(p, predicate, tested, limit(p, tested, up))
     else:
         other = counter_compare(p, I1) if p.chance(0.5) else p.condition()
     return both(p, *((other, more) if p.chance(0.4) else (more, other)))

@@ -67,8 +67,7 @@ class Program(Choices):
         self.loop_count = 0
         self.expression_count = 0
         self.hidden: set[Value] = set()  # values that the expression being built must not use
-        self.data: dict[Type, list[Argument]] = {}
-        self.sizes: dict[Type, list[Argument]] = {}
+        self.arguments: dict[tuple[str, Type], list[Argument]] = {}  # by role and type
         self.arrays: list[Array] = []
         self.result_cells: Array | None = None
         self.tbaa: dict[Type, Node] = {}
@@ -161,14 +160,14 @@ class Program(Choices):
         return value
 
     def argument(self, type: Type) -> Argument:
-        return self._argument(self.data, type, "x", self.on.arguments)
+        return self._argument(type, "x", self.on.arguments)
 
-    def size(self, type: Type) -> Argument:
-        """An argument that bounds loops. These are kept apart, since the checker gives them trip counts."""
-        return self._argument(self.sizes, type, "n", 3)
+    def size(self, type: Type, role: str = "n") -> Argument:
+        """An argument that decides how long loops run. One in two roles would often leave them no iteration."""
+        return self._argument(type, role, 2)
 
-    def _argument(self, made: dict[Type, list[Argument]], type: Type, name: str, most: int) -> Argument:
-        known = made.setdefault(type, [])
+    def _argument(self, type: Type, name: str, most: int) -> Argument:
+        known = self.arguments.setdefault((name, type), [])
         choice = self.between(0, min(len(known), most - 1))
         if choice == len(known):
             known.append(Argument(type, name, _NOUNDEF if self.chance(self.on.noundef) else NO_ATTRIBUTES))

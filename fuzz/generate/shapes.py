@@ -50,7 +50,7 @@ def _constant_shape(p: Program, type: IntType, step: int, top_tested: bool, test
     if step < 0:
         number -= step * trips
     if p.chance(on.extreme_counter):
-        trips = min(trips, p.between(1, 6))
+        trips = min(trips, p.between(2, 6))
         if p.chance(0.5):
             step = (1 if step > 0 else -1) * p.between(half // 8, half - 1)
         number = p.pick((p.constants.edge(type.bits), half - step * trips, -step * trips)) + p.between(-2, 2)
@@ -103,7 +103,9 @@ def _variable_shape(p: Program, type: IntType, step: int, top_tested: bool, test
     low: Value = const_int(type, 0)
     if p.chance(on.other_start):
         low = (
-            p.size(type) if p.chance(on.variable_start) else const_int(type, p.pick((1, 1, 2, 3, 4, -1, -3)))
+            p.size(type, "from")
+            if p.chance(on.variable_start)
+            else const_int(type, p.pick((1, 1, 2, 3, 4, -1, -3)))
         )
     high = _size(p, type)
     from_zero = isinstance(low, ConstInt) and low.value == 0
@@ -129,9 +131,11 @@ def _variable_shape(p: Program, type: IntType, step: int, top_tested: bool, test
 
 def _stride(p: Program, type: IntType) -> Value:
     if p.chance(0.5):
-        return p.size(type)
+        return p.size(type, "step")
     build = p.at_end_of(p.function.entry)
-    return build.binary(Op.ADD, build.binary(Op.AND, p.size(type), const_int(type, 7)), const_int(type, 1))
+    return build.binary(
+        Op.ADD, build.binary(Op.AND, p.size(type, "step"), const_int(type, 7)), const_int(type, 1)
+    )
 
 
 def _displaced(p: Program, shape: Shape) -> Shape:
