@@ -52,9 +52,7 @@ def pointer_argument(p: Program, name: str, noalias: bool) -> Argument:
         attributes |= {"align": "8", "dereferenceable": str(p.pick((1024, 16, 64, 256, 4096)))}
         # Otherwise LLVM must allow for the object being freed.
         p.function.attributes = {**p.function.attributes, "nofree": "", "nosync": ""}
-    argument = Argument(PTR, name, attributes)
-    p.function.arguments.append(argument)
-    return argument
+    return p.add_argument(PTR, name, attributes)
 
 
 def _local_object(p: Program, element: Type) -> Value:

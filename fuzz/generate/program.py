@@ -170,9 +170,17 @@ class Program(Choices):
         known = self.arguments.setdefault((name, type), [])
         choice = self.between(0, min(len(known), most - 1))
         if choice == len(known):
-            known.append(Argument(type, name, _NOUNDEF if self.chance(self.on.noundef) else NO_ATTRIBUTES))
-            self.function.arguments.append(known[-1])
+            known.append(
+                self.add_argument(type, name, _NOUNDEF if self.chance(self.on.noundef) else NO_ATTRIBUTES)
+            )
         return known[choice]
+
+    def add_argument(self, type: Type, name: str, attributes: Attributes) -> Argument:
+        arguments = self.function.arguments
+        if any(argument.name == name for argument in arguments):
+            name += str(len(arguments))
+        arguments.append(Argument(type, name, attributes))
+        return arguments[-1]
 
     def flags(self, op: Op, rate: float | None = None) -> frozenset[Flag]:
         rate = self.on.flags if rate is None else rate
