@@ -29,8 +29,8 @@ class Pass(ABC):
         self.parts = parts
         self.remarks: list[Remark] = []
 
-    def remark(self, subject: Subject, reason: Reason) -> None:
-        self.remarks.append(Remark.about(subject, reason))
+    def remark(self, subject: Subject, reason: Reason, detail: object = None) -> None:
+        self.remarks.append(Remark.about(subject, reason, detail))
 
     @abstractmethod
     def run(self) -> bool:

@@ -74,6 +74,7 @@ class Vectorize(Reason):
 class ScevExpand(Reason):
     EXPANDED = _PATH, "replaced by its expansion"
     EXIT_VALUE = _PATH, "replaced after the loop by its final value"
+    COUNTED = _PATH, "the backedge count is computable"
     SEQUENTIAL = _PATH, "the expression has a umin_seq"
     RECURRENCE = _PATH, "the expression has a recurrence"
     REUSED = _PATH, "reused by an expansion"
@@ -111,18 +112,23 @@ class Remark:
     reason: Reason
     subject: str
     line: int
+    detail: object = None
+    """An expression, say. It becomes text only if the remark is shown."""
 
     @staticmethod
-    def about(subject: Subject, reason: Reason) -> Remark:
+    def about(subject: Subject, reason: Reason, detail: object = None) -> Remark:
         if isinstance(subject, Block):
-            return Remark(reason, f"loop {subject}", subject.instructions[0].line)
-        return Remark(
-            reason, repr(subject) if subject.name else subject.intrinsic or subject.op, subject.line
-        )
+            return Remark(reason, f"loop {subject}", subject.instructions[0].line, detail)
+        name = repr(subject) if subject.name else subject.intrinsic or subject.op.value
+        return Remark(reason, name, subject.line, detail)
+
+    @property
+    def text(self) -> str:
+        return self.reason.text if self.detail is None else f"{self.reason.text}: {self.detail}"
 
     def __str__(self) -> str:
-        reason, place = self.reason, f" (line {self.line})" if self.line else ""
-        return f"{reason.key}: {self.subject}{place}: {'refused: ' * reason.refusal}{reason.text}"
+        place = f" (line {self.line})" if self.line else ""
+        return f"{self.reason.key}: {self.subject}{place}: {'refused: ' * self.reason.refusal}{self.text}"
 
 
 class Refusal(Exception):

@@ -1,0 +1,1 @@
+"""Loop predication: range checks in guards become loop-invariant."""
