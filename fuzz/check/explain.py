@@ -85,7 +85,7 @@ def _parting(source: list[Moment], target: list[Moment]) -> Moment | None:
         if moment.address is not None:
             return moment.address, moment.size
         comparable = moment.at.name and not moment.at.name.isdigit() and moment.at.op is not Op.INSERTELEMENT
-        return (moment.at.name, moment.at.op, moment.at.type) if comparable else None
+        return (moment.at.name, moment.at.type) if comparable else None
 
     seen: defaultdict[object, set[tuple[Observed, ...]]] = defaultdict(set)
     for moment in source:

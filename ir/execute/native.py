@@ -32,6 +32,7 @@ from loopfuzz.ir.types import (
     ArrayType,
     FloatType,
     IntType,
+    PointerType,
     StructType,
     Type,
     VectorType,
@@ -72,6 +73,7 @@ def _is_plain(i: Instruction, layout: DataLayout, host: DataLayout) -> bool:
     moved = i.type if i.op is Op.LOAD else i.operands[0].type if i.op is Op.STORE else i.element_type
     return not (
         i.op in (Op.INTTOPTR, Op.FREM)
+        or any(isinstance(scalar, PointerType) and scalar is not PTR for scalar in scalars)
         or HALF in scalars
         or BFLOAT in scalars
         or (wide and (floating or i.op in DIVISIONS or i.op is Op.CALL))

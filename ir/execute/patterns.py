@@ -69,6 +69,8 @@ def _alphabet(kind: str, width: int, rng: random.Random) -> list[int]:
             return [rng.getrandbits(8 * width) for _ in range(256)]
         case "whole floats":
             return [encode_float(value, width) for value in range(-8, 17)]
+        case "positive floats":
+            return [encode_float(value, width) for value in range(1, 10)]
         case "floats":
             return [encode_float(rng.uniform(-100, 100), width) for _ in range(256)]
         case "pointers":

@@ -85,7 +85,7 @@ class _Writer:
 @cache
 def action_maker(formula: Formula) -> Callable[..., Action]:
     """A function of the result's slot and the operands' that gives the step."""
-    loose = formula.loose | formula.placed
+    loose = (formula.loose if formula.settled is NEVER else formula.loose & ~formula.settled) | formula.placed
     results = [formula.value, formula.poison] if formula.value else []
     writer = _Writer([*(check.condition for check in formula.checks), *results, loose])
     for check in formula.checks:

@@ -57,7 +57,22 @@ _TRIP_COUNTS = (
 )
 _SHORT, _MEDIUM, _LONG = 600, 6000, 70000
 _DISTANCES = (0, 1, -1, 0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 7, -7, 8, -8, 15, -15, 16, -16, 31, -33)
-_FLOATS = (0.0, -0.0, 0.1, -1.5, 1e-40, 1e30, -1e30, 16777217.0, math.inf, -math.inf, math.nan)
+_FLOATS = (
+    0.0,
+    -0.0,
+    0.1,
+    0.7,
+    -1.5,
+    1 / 3,
+    1000.1,
+    1e-40,
+    1e30,
+    -1e30,
+    16777217.0,
+    math.inf,
+    -math.inf,
+    math.nan,
+)
 
 
 @dataclass(slots=True)
@@ -232,7 +247,7 @@ def _patterns(element: Element, wild: bool, poisoned: bool) -> list[Pattern]:
     if element.kind == "pointer":
         kinds = ("pointers", "pointers", "zeros") if wild else ("pointers",)
     elif element.kind == "float" and width > 1:
-        kinds = ("whole floats", "floats", "edges") if wild else ("whole floats",)
+        kinds = ("whole floats", "floats", "edges") if wild else ("positive floats",)
     return [Pattern(kind, width, phase, poisoned) for kind in kinds for phase in range(PAGES)]
 
 

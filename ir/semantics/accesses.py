@@ -145,6 +145,12 @@ def _store(e: Emitter, i: Instruction) -> Lanes:
     return []
 
 
+@lowers(Op.FENCE)
+def _fence(e: Emitter, i: Instruction) -> Lanes:
+    e.unmodelled("a fence", may_hide_ub=False)  # one thread cannot tell that it is there
+    return []
+
+
 def allocate(e: Emitter, i: Instruction, origin: int) -> Lanes:
     assert i.element_type
     bits, (count,), size = e.pointer_bits, e.lanes(i.operands[0]), e.size(i.element_type)
@@ -176,9 +182,12 @@ def _lifetime(e: Emitter, i: Instruction) -> Lanes:
 
 @lowers("llvm.memset", "llvm.memset.inline", "llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove")
 def _block_operation(e: Emitter, i: Instruction) -> Lanes:
-    if len(i.arguments) != 4 or e.program.constants.get(e.lanes(i.arguments[3])[0]) != 0:
-        raise Unsupported(f"a volatile llvm.{i.intrinsic}")
-    (address,), (content,), (size,), _ = map(e.lanes, i.arguments)
+    (address,), (content,), (size,), (volatile,) = map(e.lanes, i.arguments)
+    if e.program.constants.get(volatile) != 0:
+        seen = tuple(lane for value in i.arguments[:3] for lane in e.boundary(e.lanes(value), value.type))
+        e.node.steps.append(
+            Call(e.at, f"volatile {i.intrinsic}", Effects(), seen, unsure="a volatile block operation")
+        )
     if e.widths[size] != e.pointer_bits:
         size = e.apply(
             integers.resize(

@@ -9,23 +9,11 @@ from loopfuzz.ir.instructions import Instruction
 from loopfuzz.ir.semantics.aliasing import KINDS
 from loopfuzz.ir.semantics.attributes import ON_VALUES, Permission, meaningful, memory_effects, spelt
 from loopfuzz.ir.semantics.emitter import Emitter, Lanes
+from loopfuzz.ir.semantics.library import is_known_to_llvm
 from loopfuzz.ir.semantics.operations import lowers, with_fast_math
 from loopfuzz.ir.semantics.origins import ANY
 from loopfuzz.ir.semantics.steps import Call, Effects, Lane
 from loopfuzz.ir.values import NO_ATTRIBUTES, Attributes, Value
-
-_LIBRARY = re.compile(
-    r"""__\w+ | _Z(n[wa]|d[la]|St9terminate)\w* | (str|stp|wcs|mem)[a-z0-9_]{2,12} | b(cmp|copy|zero)
-    | (m|c|re|v|pv|aligned_|vec_m|vec_c|vec_re)alloc(f|array)? | posix_memalign | (vec_)?free
-    | v?(f|s|sn|as)?i?(printf|scanf) | f?(put|get)(c|s|char)(_unlocked)? | ato(i|l|ll|f) | l{0,2}abs | f[fl]sl{0,2}
-    | f(open|dopen|close|read|write|seeko?|tello?|flush|eof|error|ileno|stat)(64|_unlocked)? | perror | qsort
-    | is(digit|ascii) | toascii | abort | _?[eE]xit | atexit | getenv | (hton|ntoh)[ls] | p?(read|write) | open
-    | (a?(sin|cos|tan)h? | atan2 | sincos | (exp|log)(2|10|m1|1p|b)? | pow | sqrt | cbrt | hypot | erf | [lt]gamma
-      | [fc]abs | floor | ceil | trunc | l{0,2}(round|rint) | roundeven | nearbyint | f(min|max|mod|dim|ma)
-      | copysign | ldexp | frexp | modf | ilogb | scalbl?n | remainder | remquo | nan | next(after|toward))[fl]?""",
-    re.VERBOSE,
-)
-"""LLVM knows what these do, and may fold, merge, drop or exchange calls to them."""
 
 _PURE_MATH = re.compile(r"a?(sin|cos|tan)h?|atan2|(exp|log)(2|10)?|powi?|ldexp|l?l(round|rint)|canonicalize")
 
@@ -39,7 +27,8 @@ def argument_attributes(call: Instruction, position: int) -> list[Attributes]:
     """From the call, and from the callee's declaration."""
     assert call.site
     callee = call.callee
-    declared = callee.arguments[position : position + 1] if callee and not callee.intrinsic else []
+    ordinary = callee and not callee.intrinsic and callee.signature is call.site.type
+    declared = callee.arguments[position : position + 1] if callee and ordinary else []
     return [call.site.argument_attributes[position], *(argument.attributes for argument in declared)]
 
 
@@ -79,8 +68,10 @@ def lower_unknown_call(e: Emitter, call: Instruction) -> Lanes:
     arguments = call.arguments
     if callee is None:
         arguments, unsure = [call.operands[-1], *arguments], "an indirect call"
-    elif _LIBRARY.fullmatch(callee.name) and not callee.blocks:
+    elif is_known_to_llvm(callee.name) and not callee.blocks:
         unsure = f"a call to the library function {callee}"
+    elif callee.signature is not call.site.type:
+        unsure = f"a call to {callee} with another signature than its own"
     elif callee.blocks or callee.unsupported:
         unsure = f"a call to {callee}, whose body LLVM sees and we do not follow"
     for tag, inputs in call.bundles:

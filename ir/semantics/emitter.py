@@ -141,8 +141,12 @@ class Emitter:
     def bits(self, scalar: Type) -> int:
         if isinstance(scalar, IntType | FloatType):
             return scalar.bits
-        if isinstance(scalar, PointerType) and not scalar.address_space:
-            return self.pointer_bits
+        if isinstance(scalar, PointerType):
+            space = scalar.address_space
+            if space:  # there, null may be an object's address
+                self.unmodelled(f"a pointer in address space {space}", may_hide_ub=False)
+            if self.layout.bits(scalar) == self.layout.index_bits(space) == self.pointer_bits:
+                return self.pointer_bits
         raise Unsupported(f"a value of type {scalar}")
 
     def count(self, type: VectorType) -> int:

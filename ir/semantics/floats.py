@@ -92,7 +92,19 @@ def arithmetic(f: Formula, name: str, arity: int, format: FloatType, flags: froz
     if name == "fdiv" and Flag.NSZ in flags:
         f.loose_if(operands[1].zero)
     result = node("float", format.bits, tuple(a.bits for a in operands), (name, format, format))
+    if name in ("fadd", "fmul") and flags & _APPROXIMATE:
+        # In sums and products of counting numbers no subterm exceeds the whole, so no rearrangement rounds.
+        terms = (_is_counting(a) | a.bits.eq(0) if name == "fadd" else _is_counting(a) for a in operands)
+        f.settled = reduce(Expr.__and__, terms, _is_counting(_Float(result, format)))
     return _rounded(f, result, format, flags)
+
+
+def _is_counting(a: _Float) -> Expr:
+    """Whether it is 1, 2, 3, ... and below the first whole number that the format skips."""
+    format = a.format
+    limit = exponent_bias(format) + format.precision << format.precision - 1
+    whole = node("float", format.bits, (a.bits,), ("trunc", format, format)).eq(a.bits)
+    return a.bits.ne(0) & a.bits.ult(limit) & whole
 
 
 @primitive
@@ -111,13 +123,18 @@ def from_integer(f: Formula, signed: bool, bits: int, format: FloatType, flags: 
 
 
 @primitive
-def to_integer(f: Formula, signed: bool, format: FloatType, bits: int) -> Expr:
+def to_integer(f: Formula, signed: bool, format: FloatType, bits: int, saturates: bool) -> Expr:
     a = _operand(f, format, frozenset())
     whole = _Float(node("float", format.bits, (a.bits,), ("trunc", format, format)), format)
     limit = min(exponent_bias(format) + bits - signed << format.precision - 1, infinity(format))
-    lowest = -limit if signed else 0
-    f.poison_if(a.nan | a.infinite | whole.rank.slt(lowest) | ~whole.rank.slt(limit))
-    return node("float", bits, (a.bits,), ("fptosi" if signed else "fptoui", format, None))
+    outside = a.nan | a.infinite | whole.rank.slt(-limit if signed else 0) | ~whole.rank.slt(limit)
+    result = node("float", bits, (a.bits,), ("fptosi" if signed else "fptoui", format, None))
+    if not saturates:
+        f.poison_if(outside)
+        return result
+    lowest = signed << bits - 1
+    nearest = a.bits.negative.select(const(bits, lowest), lowest - 1)
+    return outside.select(a.nan.select(const(bits, 0), nearest), result)
 
 
 @primitive

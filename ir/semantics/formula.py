@@ -178,6 +178,8 @@ class Formula:
         """When this holds, `value` is but one of the results allowed, and `poison` may go either way if
         `relaxed`. Two operations with one formula and equal operands are allowed the same results."""
         self.relaxed = False
+        self.settled = NEVER
+        """When this holds, all the results that `loose` allows are the same after all."""
         self.placed = NEVER
         """When this holds, the result depends on where an `alloca` happens to lie."""
         self.forbids_undef = False

@@ -10,7 +10,7 @@ from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.instructions import NO_FLAGS, Instruction, Op
 from loopfuzz.ir.metadata import Node as Metadata
 from loopfuzz.ir.module import Block, Function, Global
-from loopfuzz.ir.semantics import accesses, calls, integers
+from loopfuzz.ir.semantics import accesses, calls, integers, library
 from loopfuzz.ir.semantics import intrinsics as _intrinsics  # noqa: F401  (it fills in LOWERINGS)
 from loopfuzz.ir.semantics.annotations import annotate, apply_metadata
 from loopfuzz.ir.semantics.attributes import ON_VALUES
@@ -208,17 +208,15 @@ class _Frame:
     def _call(self, call: Instruction) -> Lanes:
         e, callee = self.e, call.callee
         assert call.site
-        if callee and callee.signature is not call.site.type:
-            raise Unsupported(f"a call to {callee} with another signature than its own")
         view = self._with_annotated_arguments(call)
-        if not (callee and callee.intrinsic):
-            lanes = (
-                self._follow(view, callee)
-                if callee and self._follows(callee)
-                else calls.lower_unknown_call(e, view)
-            )
-            if callee:
-                lanes = annotate(e, lanes, call.type, callee.result_attributes)
+        if not callee or callee.signature is not call.site.type:
+            lanes = calls.lower_unknown_call(e, view)
+        elif not callee.intrinsic:
+            body = library.definition(callee, e.pointer_bits) or callee
+            if body is not callee and _forbids_builtins(call, callee, self.function):
+                body = callee
+            lanes = self._follow(view, body) if self._follows(body) else calls.lower_unknown_call(e, view)
+            lanes = annotate(e, lanes, call.type, callee.result_attributes)
         elif callee.intrinsic in (
             "experimental.guard",
             "experimental.deoptimize",
@@ -297,6 +295,12 @@ class _Frame:
         bail.exit = Return(e.at, calls.boundary(e, state[1:]), deoptimizes=True)
         e.begin(rest)
         return []
+
+
+def _forbids_builtins(call: Instruction, callee: Function, caller: Function) -> bool:
+    assert call.site
+    refusals = {"nobuiltin", '"no-builtins"', f'"no-builtin-{callee.name}"'}
+    return not refusals.isdisjoint([*call.site.attributes, *callee.attributes, *caller.attributes])
 
 
 def _loop_hints(loop: analysis.Loop) -> set[str]:

@@ -110,10 +110,12 @@ def _convert(e: Emitter, i: Instruction) -> Lanes:
     return e.map(floats.convert(float_format(a.type), float_format(i.type), i.flags), e.lanes(a))
 
 
-@lowers(Op.FPTOUI, Op.FPTOSI)
+@lowers(Op.FPTOUI, Op.FPTOSI, "llvm.fptoui.sat", "llvm.fptosi.sat")
 def _to_integer(e: Emitter, i: Instruction) -> Lanes:
-    (a,) = i.operands
-    return e.map(floats.to_integer(i.op is Op.FPTOSI, float_format(a.type), lane_bits(e, i)), e.lanes(a))
+    a, signed = i.operands[0], i.op is Op.FPTOSI or i.intrinsic == "fptosi.sat"
+    return e.map(
+        floats.to_integer(signed, float_format(a.type), lane_bits(e, i), i.op is Op.CALL), e.lanes(a)
+    )
 
 
 @lowers(Op.UITOFP, Op.SITOFP)

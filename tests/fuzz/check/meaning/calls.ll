@@ -1,0 +1,142 @@
+@g = global i32 0
+declare void @effect()
+declare void @other()
+declare i32 @pure(i32) memory(none) nounwind willreturn
+declare void @private() memory(inaccessiblemem: readwrite) nounwind willreturn
+declare i32 @printf(ptr, ...)
+declare i32 @putchar(i32)
+
+; in_order -> swapped: calls
+; in_order -> dropped: calls
+; dropped -> in_order: calls
+; dropped -> promises_return: unproved
+define void @in_order() {
+  call void @effect()
+  call void @other()
+  ret void
+}
+define void @swapped() {
+  call void @other()
+  call void @effect()
+  ret void
+}
+define void @dropped() {
+  call void @effect()
+  ret void
+}
+define void @promises_return() {
+  call void @effect() willreturn
+  ret void
+}
+
+; store_before -> store_after: calls
+; store_before_private -> store_after_private: proved
+define void @store_before() {
+  store i32 1, ptr @g
+  call void @effect()
+  store i32 2, ptr @g
+  ret void
+}
+define void @store_after() {
+  call void @effect()
+  store i32 2, ptr @g
+  ret void
+}
+define void @store_before_private() {
+  store i32 1, ptr @g
+  call void @private()
+  ret void
+}
+define void @store_after_private() {
+  call void @private()
+  store i32 1, ptr @g
+  ret void
+}
+
+; load_after -> load_before: value
+; load_after_noalias -> load_before: right
+define i32 @load_after(ptr dereferenceable(4) align 4 %p) {
+  call void @effect()
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @load_after_noalias(ptr noalias dereferenceable(4) align 4 %p) {
+  call void @effect()
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @load_before(ptr dereferenceable(4) align 4 %p) {
+  %r = load i32, ptr %p
+  call void @effect()
+  ret i32 %r
+}
+
+; divide_after -> divide_before: ub
+; divide_before -> divide_after: proved
+define i32 @divide_after(i32 %x) {
+  call void @effect()
+  %r = udiv i32 1, %x
+  ret i32 %r
+}
+define i32 @divide_before(i32 %x) {
+  %r = udiv i32 1, %x
+  call void @effect()
+  ret i32 %r
+}
+
+; asks_twice -> asks_once: proved
+; asks_once -> asks_other: value
+; doubles -> follows: proved
+; follows -> asks_once: unproved
+define i32 @asks_twice(i32 %x) {
+  %a = call i32 @pure(i32 %x)
+  %b = call i32 @pure(i32 %x)
+  %r = add i32 %a, %b
+  ret i32 %r
+}
+define i32 @asks_once(i32 %x) {
+  %a = call i32 @pure(i32 %x)
+  %r = shl i32 %a, 1
+  ret i32 %r
+}
+define i32 @asks_other(i32 %x) {
+  %a = call i32 @pure(i32 1)
+  %r = shl i32 %a, 1
+  ret i32 %r
+}
+define i32 @doubles(i32 %x) {
+  %r = shl i32 %x, 1
+  ret i32 %r
+}
+define i32 @follows(i32 %x) {
+  %r = call i32 @doubles(i32 %x)
+  ret i32 %r
+}
+
+; prints -> puts_a_character: right
+@x = constant [2 x i8] c"x\00"
+define void @prints() {
+  %n = call i32 (ptr, ...) @printf(ptr @x)
+  ret void
+}
+define void @puts_a_character() {
+  %n = call i32 @putchar(i32 120)
+  ret void
+}
+
+; volatile_twice -> volatile_once: calls
+; volatile_twice -> volatile_reuses: unproved
+define i32 @volatile_twice() {
+  %a = load volatile i32, ptr @g
+  %b = load volatile i32, ptr @g
+  ret i32 %b
+}
+define i32 @volatile_once() {
+  %a = load volatile i32, ptr @g
+  ret i32 %a
+}
+define i32 @volatile_reuses() {
+  %a = load volatile i32, ptr @g
+  %b = load volatile i32, ptr @g
+  ret i32 %a
+}
