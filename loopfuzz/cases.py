@@ -65,7 +65,7 @@ class Selection:
                 if self.source_name in (None, f.name)
             ]
         if len(source.definitions) == len(after) == 1:
-            return [(function, *after.values()) for function in before]
+            return [(function, target.definitions[0]) for function in before]
         return [(function, after.get(function.name)) for function in before]
 
 

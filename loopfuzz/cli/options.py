@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
-    pass
+    from loopfuzz.fuzz.targets.target import Target
 
 Builtin = Annotated[
     str | None,
@@ -37,6 +39,11 @@ Func = Annotated[
     list[str] | None,
     typer.Option("--func", "-func", metavar="NAME", help="Only this function; may be repeated."),
 ]
+Junit = Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML here.")]
+File = Annotated[Path, typer.Argument(metavar="FILE", help="A .ll or .bc file, or - for standard input.")]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="OUT", help="Write here, not to standard output.")
+]
 
 _UNITS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _SPAN = r"(\d+(?:\.\d+)?|\.\d+)([smhd]|$)"
@@ -50,3 +57,25 @@ def seconds(text: str) -> float:
     if not 0 < total < 1e8:
         raise typer.BadParameter(f"'{text}' is not a duration such as 90, 30s, 10m or 8h")
     return total
+
+
+def target(context: typer.Context, *flags: str | None) -> Target | None:
+    """The one target that --builtin, --plant, --python, --llvm and --opt name, in this order, if any."""
+    if not any(flags) and not context.obj[1]:
+        return None
+    from loopfuzz.fuzz.targets.choose import choose_target
+
+    builtin, plant, python, llvm, opt = flags
+    chosen = choose_target(builtin, plant, python, llvm, opt, context.obj[1])
+    assert chosen
+    chosen.transform([])  # an opt without arguments refuses now, rather than once for each file
+    return chosen
+
+
+def emit(text: str, output: Path | None) -> None:
+    data = text.encode(errors="surrogateescape")
+    if output is None or str(output) == "-":
+        sys.stdout.flush()
+        sys.stdout.buffer.write(data)
+    else:
+        output.write_bytes(data)

@@ -1,14 +1,15 @@
 """`loopfuzz run`"""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option
 
+from loopfuzz.cli import options
+
 
 def run(
     context: Context,
-    file: Annotated[Path, Argument(metavar="FILE", help="A .ll or .bc file, or - for standard input.")],
+    file: options.File,
     arguments: Annotated[
         list[str] | None, Argument(metavar="[ARG]...", help="One value for each parameter.")
     ] = None,

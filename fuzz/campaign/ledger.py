@@ -1,0 +1,132 @@
+"""From failures to findings: which failures are worth shrinking, and how often each finding was seen.
+
+Failures are grouped by a cheap signature. Several causes may share one, so a thinning sample of each group
+is shrunk, and the group's count is divided among the findings in the proportions of that sample.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from loopfuzz.fuzz.campaign.records import Failure, Harvest
+from loopfuzz.fuzz.campaign.store import Store
+from loopfuzz.fuzz.targets.target import Target
+from loopfuzz.fuzz.triage.finding import Finding, rank
+from loopfuzz.fuzz.triage.known import load_known, match
+
+_THINNING = 1.5
+
+
+@dataclass(slots=True)
+class _Group:
+    failures: int = 0
+    offered: int = 0
+    """Samples that workers have sent."""
+    due: int = 1
+    """The number of the next that is shrunk."""
+    findings: dict[str, int] = field(default_factory=dict)
+    """What the shrunk ones turned out to be."""
+
+
+class Ledger:
+    def __init__(self, store: Store, targets: Sequence[Target], known: Path | None) -> None:
+        self._store = store
+        self._folder = store.folder / "findings"
+        self._groups = {key: _Group(**group) for key, group in (store.get("groups") or {}).items()}
+        self._known = load_known(known) if known else None
+        self._waiting = {failure.origin.index: (failure, seen) for failure, seen in store.failures(targets)}
+        self._taken: set[int] = set()
+        self.findings = {finding.id: finding for finding in store.findings()}
+        self.known: dict[str, str] = {}
+        """For each finding that the user knows already, the name that it has there."""
+        self._unwritten = set(self.findings)  # the last run may have ended before it wrote them
+        for finding in self.findings.values():
+            self._recognise(finding)
+
+    @property
+    def new_count(self) -> int:
+        return len(self.findings) - len(self.known)
+
+    @property
+    def unexplained(self) -> int:
+        """How many ways of failing have been seen that no finding stands for yet."""
+        return sum(not group.findings for group in self._groups.values())
+
+    def ranked(self) -> tuple[Finding, ...]:
+        return tuple(sorted(self.findings.values(), key=lambda f: (f.id in self.known, rank(f), f.id)))
+
+    def enter(self, harvest: Harvest, seconds: float, thorough: bool, eager: bool) -> int:
+        """Queue some of a unit's failures, and say how many were repeats.
+
+        The first of a group is always queued; its thinning sample if `thorough`; and one more if `eager`.
+        """
+        repeats = sum(count for key, count in harvest.signatures.items() if key in self._groups)
+        for key, count in harvest.signatures.items():
+            self._groups.setdefault(key, _Group()).failures += count
+        for failure in harvest.failures:
+            group = self._groups[failure.signature]
+            group.offered += 1
+            if group.offered == 1 or (thorough and group.offered >= group.due):
+                group.due = max(group.offered + 1, int(group.offered * _THINNING))
+            elif not eager or self._waiting:
+                continue
+            self._waiting[failure.origin.index] = failure, seconds
+            self._store.add_failure(failure, seconds)
+        return repeats
+
+    def take(self, repeats_too: bool) -> Failure | None:
+        """The next failure to shrink. One from a group that nothing stands for yet goes first."""
+        free = [failure for index, (failure, _) in self._waiting.items() if index not in self._taken]
+        busy = {self._waiting[index][0].signature for index in self._taken}
+        urgent = [f for f in free if not self._groups[f.signature].findings and f.signature not in busy]
+        failure = next(iter(urgent or (free if repeats_too else ())), None)
+        if failure:
+            self._taken.add(failure.origin.index)
+        return failure
+
+    def settle(self, failure: Failure, finding: Finding) -> bool:
+        """Record what a failure was shrunk to, and say whether that is new. The smaller reproducer stays."""
+        _, seen = self._waiting.pop(failure.origin.index)
+        self._taken.remove(failure.origin.index)
+        self._store.remove_failure(failure)
+        outcomes = self._groups[failure.signature].findings
+        outcomes[finding.id] = outcomes.get(finding.id, 0) + 1
+        old = self.findings.get(finding.id)
+        best = min(filter(None, (old, finding)), key=lambda f: (f.instructions, f.seed or 0))
+        first_seen = round(min(seen, old.first_seen_seconds) if old else seen, 3)
+        self.findings[finding.id] = best = replace(best, first_seen_seconds=first_seen)
+        self._store.put_finding(best)
+        self._unwritten.add(best.id)
+        self._recognise(best)
+        return old is None
+
+    def save(self) -> None:
+        self._store.put("groups", {key: asdict(group) for key, group in self._groups.items()})
+
+    def export(self) -> None:
+        """Bring the finding folders up to date. Call this only once the store holds what they are to say."""
+        self._folder.mkdir(exist_ok=True)
+        counts: Counter[str] = Counter()
+        for group in self._groups.values():
+            counts.update(_apportion(group.failures, group.findings))
+        for name, finding in self.findings.items():
+            self.findings[name] = counted = replace(finding, count=counts[name])
+            if name in self._unwritten or not (self._folder / name).is_dir():
+                counted.write(self._folder)
+            elif counted.count != finding.count:
+                counted.write_summary(self._folder)
+        self._unwritten.clear()
+
+    def _recognise(self, finding: Finding) -> None:
+        if self._known and (name := match(finding, self._known)):
+            self.known[finding.id] = name
+
+
+def _apportion(total: int, samples: dict[str, int]) -> dict[str, int]:
+    shares = {name: total * count // sum(samples.values()) for name, count in sorted(samples.items())}
+    if shares:
+        shares[max(shares, key=lambda name: samples[name])] += total - sum(shares.values())
+    return shares

@@ -1,0 +1,259 @@
+"""One unit of work, in a worker: make the programs, transform them together, and check each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+from typing import TypeVar
+from zlib import crc32
+
+from loopfuzz.fuzz.campaign import solving
+from loopfuzz.fuzz.campaign.baseline import Baseline, Comparison, difference
+from loopfuzz.fuzz.campaign.plan import Rules
+from loopfuzz.fuzz.campaign.programs import Programs
+from loopfuzz.fuzz.campaign.records import Failure, Fault, Harvest, Lead, Origin, Unit
+from loopfuzz.fuzz.campaign.worker import Cause, Died, cpu_seconds, step
+from loopfuzz.fuzz.check.native import check_native
+from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
+from loopfuzz.fuzz.check.trial import Trial, judge
+from loopfuzz.fuzz.targets.diagnosis import first_line
+from loopfuzz.fuzz.targets.python import Python
+from loopfuzz.fuzz.targets.target import Outcome, Status
+from loopfuzz.fuzz.triage.investigate import signature
+from loopfuzz.ir.errors import InputError
+from loopfuzz.ir.module import Function
+from loopfuzz.ir.text.printer import print_module
+
+T = TypeVar("T")
+
+QUICK = Options(solver=False, inputs=36, polish=False)
+NATIVE_EVERY = 16
+"""One unit in so many is also compiled for the host and run there."""
+_SAMPLES = 2
+_CPU_LIMIT, _WALL_LIMIT = 30.0, 3600.0
+"""For one step. Targets and checks have shorter limits of their own; these catch what escapes them."""
+_OWN_FAULT = Result(Verdict.UNKNOWN, reason="a fault in loopfuzz")
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    """What earlier attempts at a unit have taught, by dying."""
+
+    singly: bool
+    """Each step is taken on one program, so that a death can be pinned on it."""
+    deaths: Mapping[str, Died]
+    """The steps not to take again."""
+
+
+@dataclass(slots=True)
+class _Program:
+    origin: Origin
+    source: Function | None
+    outcome: Outcome | None = None
+    result: Result = _OWN_FAULT
+    comparison: Comparison | None = None
+
+    @property
+    def pair(self) -> tuple[Function, Function]:
+        assert self.outcome and self.outcome.function
+        return self.outcome.source, self.outcome.function
+
+    @property
+    def passed(self) -> bool:
+        return self.result.verdict is Verdict.TESTED
+
+
+def run_unit(rules: Rules, unit: Unit, caution: Caution) -> Harvest:
+    started = cpu_seconds()
+    harvest = _UnitRun(rules, unit, caution).run()
+    harvest.tally.cpu_seconds = cpu_seconds() - started
+    solving.earn(rules, harvest.tally)
+    return harvest
+
+
+class _UnitRun:
+    def __init__(self, rules: Rules, unit: Unit, caution: Caution) -> None:
+        self.rules, self.unit, self.caution = rules, unit, caution
+        random = Random(f"target {rules.seed} {unit.number}")
+        self.target = unit.lead.target if unit.lead else unit.arm.target.draw(random, unit.arm.family)
+        self.baseline = Baseline(self.target, rules.baseline) if rules.baseline else None
+        self.harvest = Harvest()
+
+    def run(self) -> Harvest:
+        maker = Programs(self.rules.seed, self.unit, self.target, self.baseline)
+        programs = [_Program(origin, None) for origin in map(maker.origin, self.unit.indices)]
+        for program in programs:
+            program.source = self._guarded("generating", [program], maker.make, program.origin)
+        for batch in self._batches([program for program in programs if program.source]):
+            self._transform(batch)
+        for program in programs:
+            self._check(program)
+        for program in programs:
+            if program.passed and solving.is_due(self.rules, program.origin.index, self.harvest.tally):
+                self._solve(program)
+        if self.unit.number % NATIVE_EVERY == NATIVE_EVERY - 1:
+            for batch in self._batches([program for program in programs if program.passed]):
+                self._run_natively(batch)
+        step("counting", _CPU_LIMIT, _WALL_LIMIT)
+        for program in programs:
+            self._count(program)
+        self._sample_failures([program for program in programs if program.result.verdict is Verdict.REFUTED])
+        return self.harvest
+
+    def _batches(self, programs: list[_Program]) -> list[list[_Program]]:
+        return [[program] for program in programs] if self.caution.singly else [programs] * bool(programs)
+
+    def _death(self, stage: str, program: _Program) -> Died | None:
+        return self.caution.deaths.get(f"{stage} {program.origin.index}")
+
+    def _guarded(
+        self, stage: str, programs: Sequence[_Program], work: Callable[..., T], *arguments: object
+    ) -> T | None:
+        """One step. None if it went wrong, now or by dying before: that is recorded as our own fault."""
+        first, alone = programs[0], len(programs) == 1
+        step(f"{stage} {first.origin.index}" if alone else stage, _CPU_LIMIT, _WALL_LIMIT)
+        try:
+            if alone and (died := self._death(stage, first)):
+                raise died
+            return work(*arguments)
+        except Exception as error:
+            if stage in ("transforming", "comparing") and isinstance(error, InputError | OSError):
+                raise  # the target or the disk has gone, which no other program would escape
+            if alone:
+                self.harvest.faults.append(Fault.of(error, stage, first.origin, self.target))
+            return None
+
+    def _transform(self, batch: list[_Program]) -> None:
+        first = batch[0]
+        if isinstance(self.target, Python) and first.source and (died := self._death("transforming", first)):
+            status = Status.HANG if died.cause in (Cause.HANG, Cause.DEADLINE) else Status.CRASH
+            first.outcome = Outcome(first.source, status, reason=f"it {died.cause.value}", log=died.output)
+            return
+        outcomes = self._guarded(
+            "transforming", batch, self.target.transform, [p.source for p in batch], True
+        )
+        if outcomes is None:
+            for program in batch if len(batch) > 1 else ():
+                self._transform([program])
+            return
+        comparisons = self.baseline and self._guarded("comparing", batch, self.baseline.compare, outcomes)
+        for position, program in enumerate(batch):
+            program.outcome = outcomes[position]
+            program.comparison = comparisons[position] if comparisons else None
+
+    def _check(self, program: _Program) -> None:
+        if program.outcome and (program.comparison or not self.baseline):
+            program.result = self._guarded("checking", [program], self._judge, program) or _OWN_FAULT
+
+    def _judge(self, program: _Program) -> Result:
+        assert program.outcome
+        comparison, options = program.comparison, replace(QUICK, seed=program.origin.seed)
+        if comparison and not comparison.differs:
+            return Result(Verdict.UNCHANGED)
+        result = judge(self.target, program.outcome, options).result
+        if comparison and self.rules.expect_identical:
+            return difference(comparison)
+        return self._unless_excused(program, result)
+
+    def _unless_excused(self, program: _Program, result: Result) -> Result:
+        if result.verdict is Verdict.REFUTED and program.comparison and program.comparison.excuses(result):
+            self.harvest.tally.baseline["wrong in both"] += 1
+            return Result(Verdict.UNKNOWN, reason="the baseline is wrong too", entered_loops=True)
+        return result
+
+    def _solve(self, program: _Program) -> None:
+        died = self._death("solving", program)
+        if died and died.cause is not Cause.CRASH:  # the solver overran, which is no more than no answer
+            return
+        started = cpu_seconds()
+        result = self._guarded(
+            "solving", [program], solving.solve, self.target, program.outcome, program.result
+        )
+        program.result = self._unless_excused(program, result or program.result)
+        self.harvest.tally.solver_programs += 1
+        self.harvest.tally.solver_seconds += cpu_seconds() - started
+
+    def _run_natively(self, batch: list[_Program]) -> None:
+        first, seed = batch[0], self.rules.seed + self.unit.number
+        if self.baseline:  # the host's code generator is not what a patch changed
+            return
+        if died := self._death("running natively", first):
+            self._blame_native_death(first, died, seed)
+            return
+        results = self._guarded("running natively", batch, check_native, [p.pair for p in batch], seed)
+        if results is None:
+            for program in batch if len(batch) > 1 else ():
+                self._run_natively([program])
+            return
+        self.harvest.tally.native_programs += len(batch)
+        for program, result in zip(batch, results, strict=True):
+            program.result = result or program.result
+
+    def _blame_native_death(self, program: _Program, died: Died, seed: int) -> None:
+        """It is the compiler's doing only if the same harness copes with the source, and LLVM refused nothing."""
+        source = program.pair[0]
+        if (
+            self._guarded("running the source natively", [program], check_native, [(source, source)], seed)
+            is None
+        ):
+            return
+        if died.cause in (Cause.CRASH, Cause.HANG) and "LLVM ERROR" not in died.output:
+            reason = f"compiled for the host, the target {died.cause.value} {first_line(died.output)}"
+            program.result = Result(Verdict.REFUTED, Kind.CODEGEN, reason.strip())
+        else:
+            self.harvest.faults.append(Fault.of(died, "running natively", program.origin, self.target))
+
+    def _count(self, program: _Program) -> None:
+        tally, name, outcome = self.harvest.tally, self.unit.arm.name, program.outcome
+        tally.programs += 1
+        tally.tried[name] += 1
+        tally.count(program.result)
+        if not outcome:
+            return
+        changed = outcome.status in (Status.CHANGED, Status.DOMINANCE, Status.INVALID)
+        tally.instructions += _size(outcome.source)
+        tally.changed += changed
+        tally.fired[name] += changed
+        tally.remarks.update({remark.key for remark in outcome.remarks})
+        if program.comparison:
+            tally.baseline[program.comparison.change.value] += 1
+        if program.comparison.differs if program.comparison else changed and program.result.entered_loops:
+            self._note_useful(program, outcome)
+
+    def _note_useful(self, program: _Program, outcome: Outcome) -> None:
+        self.harvest.useful += 1
+        if not self.rules.feedback:
+            return
+        self.harvest.features.update(crc32(f"{self.unit.arm.name} {f}".encode()) for f in _features(outcome))
+        if program.comparison and not self.harvest.lead and program.result.verdict is not Verdict.REFUTED:
+            self.harvest.lead = Lead(self.target, print_module(outcome.source.module))
+
+    def _sample_failures(self, programs: list[_Program]) -> None:
+        groups: dict[str, list[tuple[Origin, Trial]]] = defaultdict(list)
+        for program in programs:
+            assert program.outcome
+            trial = Trial(self.target, program.outcome, program.result)
+            groups[signature(trial)].append((program.origin, trial))
+        for key, group in groups.items():
+            self.harvest.signatures[key] = len(group)
+            smallest = sorted(group, key=lambda failure: _size(failure[1].source))[:_SAMPLES]
+            self.harvest.failures += [Failure.of(origin, key, trial) for origin, trial in smallest]
+
+
+def _size(function: Function) -> int:
+    return sum(len(block.instructions) for block in function.blocks)
+
+
+def _features(outcome: Outcome) -> Iterator[object]:
+    """The remarks, and the shape of the output: its blocks' roles and the operations that the source lacks."""
+    yield sorted({remark.key for remark in outcome.remarks})
+    if outcome.function:
+        before, after = (
+            {(i.intrinsic if i.site else i.op, type(i.type)) for i in function.instructions()}
+            for function in (outcome.source, outcome.function)
+        )
+        yield from after - before
+        yield from {block.name.rstrip(".0123456789") for block in outcome.function.blocks}
+        yield len(outcome.function.blocks) - len(outcome.source.blocks)
