@@ -92,9 +92,8 @@ def open_induction(p: Program) -> Callable[[], None]:
     return advance
 
 
-def _dependents(phi: Instruction) -> set[Value]:
-    found: set[Value] = {phi}
-    pending = [phi]
+def _dependents(pending: list[Instruction]) -> set[Value]:
+    found: set[Value] = set(pending)
     while pending:
         for user in pending.pop().users:
             if user not in found:
@@ -111,7 +110,7 @@ def open_recurrences(p: Program, count: int) -> list[Callable[[], None]]:
         type = variables[-1].initial.type if variables and p.chance(0.7) else p.pick(p.types)
         variables.append(Variable("last", p.invariant(type), loop))
         p.scope.unused.append(p.define(loop.carry(variables[-1])))
-    order = p.shuffled(variables)
+    order = p.shuffled(variables)  # each may depend on those before it
 
     def feed(variable: Variable) -> None:
         phi = loop.phis[variable]
@@ -121,7 +120,7 @@ def open_recurrences(p: Program, count: int) -> list[Callable[[], None]]:
             p.scope.assigned[variable] = loop.phis[p.pick(donors)]
             return
         if not p.chance(p.on.cyclic):
-            p.hidden = _dependents(phi)
+            p.hidden = _dependents([loop.phis[later] for later in order[order.index(variable) :]])
         # Feeding a recurrence does not show a value, so those that wanted a user still do.
         unused = p.scope.unused.copy()
         p.scope.assigned[variable] = p.fresh(phi.type) if p.chance(0.7) else p.leaf(phi.type)

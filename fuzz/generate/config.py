@@ -227,6 +227,9 @@ class Config(NamedTuple):
     risky_operand: float = some(0.25, 0.4)
     """An unprotected divisor or shift amount: UB or poison on some inputs, or only in code not reached."""
 
+    divided_invariant: float = 0.35
+    """An invariant made in a loop is a quotient, which is the kind that is not safe to make earlier."""
+
     # Leaves, by weight.
     load: float = some(0.85, 4.0)
     counter: float = 1.5
@@ -262,6 +265,7 @@ class Config(NamedTuple):
     shuffle: float = some(0.7, 3.0)
     bitcast: float = some(0.4, 1.5)
     extract: float = 3.0
+    chain_lengths: tuple[int, ...] = (1, 2, 3, 4)
     invariant_element: float = 0.45
     repeated_lane: float = 0.2
     odd_lane: float = some(0.5, 0.2)

@@ -149,7 +149,8 @@ def extremum(p: Program, type: Type) -> Value:
 
 def zero_shield(p: Program, type: Type) -> Value:
     """A tree of minima over a few values, parts of which are skipped when one of those values is zero."""
-    leaves = [p.value(type) if p.chance(0.25) else p.argument(type) for _ in range(p.between(2, 4))]
+    drawn = [p.value(type) if p.chance(0.15) else p.argument(type) for _ in range(6)]
+    leaves = list(dict.fromkeys(drawn))[:4]
 
     def minimum(a: Value, b: Value) -> Value:
         a, b = (b, a) if p.chance(0.5) else (a, b)
@@ -157,9 +158,10 @@ def zero_shield(p: Program, type: Type) -> Value:
             return p.binary(Op.ADD, a, b) if p.chance(0.25) else call(p, p.pick(_EXTREMA), a, b)
         return call(p, "umin", a, b)
 
-    def shielded(depth: int) -> Value:
+    def shielded(depth: int, leaves: list[Value]) -> Value:
         tested = p.pick(leaves)
-        rest = minimum(tested if p.chance(0.85) else p.pick(leaves), tree(depth))
+        others = [leaf for leaf in leaves if leaf is not tested or p.chance(0.15)] or leaves
+        rest = minimum(tested if p.chance(0.88) else p.pick(leaves), tree(depth, others))
         if p.chance(0.2):
             rest = minimum(rest, p.pick(leaves))
         zero = integer(type, 0)
@@ -168,12 +170,14 @@ def zero_shield(p: Program, type: Type) -> Value:
             return p.build.select(p.build.compare("ne", tested, zero), rest, instead)
         return p.build.select(p.build.compare("eq", tested, zero), instead, rest)
 
-    def tree(depth: int) -> Value:
-        if depth == 0 or not p.chance(0.65):
+    def tree(depth: int, leaves: list[Value]) -> Value:
+        if depth == 0 or not p.chance(0.7):
             return p.pick(leaves)
-        return shielded(depth - 1) if p.chance(0.55) else minimum(tree(depth - 1), tree(depth - 1))
+        if p.chance(0.65 if depth == 1 else 0.35):
+            return shielded(depth - 1, leaves)
+        return minimum(tree(depth - 1, leaves), tree(depth - 1, leaves))
 
-    return shielded(2)
+    return shielded(2, leaves)
 
 
 def intrinsic(p: Program, type: Type) -> Value:
@@ -221,14 +225,13 @@ def pack(p: Program, type: Type) -> Value:
 def derive(p: Program, value: Value) -> Value:
     """An operation on an invariant that leaves it invariant, and near its old size."""
     type = value.type
-    match p.between(0, 5):
-        case 0 | 1:
-            return p.binary(Op.ADD, value, integer(type, p.pick((1, 2, 3, -1, -2))))
-        case 2:
-            return p.binary(p.pick((Op.UDIV, Op.LSHR)), value, integer(type, p.between(1, 2)))
-        case 3:
-            return call(p, p.pick(("umin", "umin", "smin")), value, p.invariant(type))
-    return p.build.binary(p.pick((Op.UDIV, Op.UDIV, Op.UDIV, Op.UREM)), value, divisor(p, p.argument(type)))
+    if p.chance(p.on.divided_invariant):
+        return p.build.binary(Op.UREM if p.chance(0.15) else Op.UDIV, value, divisor(p, p.argument(type)))
+    if p.chance(0.25):
+        return call(p, p.pick(("umin", "umin", "smin")), value, p.invariant(type))
+    if p.chance(0.3):
+        return p.binary(p.pick((Op.UDIV, Op.LSHR)), value, integer(type, p.between(1, 2)))
+    return p.binary(Op.ADD, value, integer(type, p.pick((1, 2, 3, -1, -2))))
 
 
 def invariant(p: Program, type: Type) -> Value:

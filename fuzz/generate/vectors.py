@@ -20,7 +20,7 @@ def _vector(type: Type) -> VectorType:
 def lane(p: Program, type: VectorType, number: int) -> Value:
     """An index, which usually means lane `number`."""
     if p.chance(p.on.odd_lane):
-        if p.chance(0.3):
+        if p.chance(0.4):
             return const_int(I32, type.count + p.between(0, 2))
         index = p.leaf(p.pick(p.integers))
         if p.chance(p.on.risky_operand):
@@ -35,13 +35,13 @@ def lane(p: Program, type: VectorType, number: int) -> Value:
 def _chain_base(p: Program, type: VectorType) -> Value:
     if p.chance(p.on.poison_lanes):
         return Poison(type)
-    return p.value(type) if p.chance(0.25) else p.invariant(type)
+    return p.value(type) if p.chance(0.5 if p.branch_depth else 0.22) else p.invariant(type)
 
 
 def insert_chain(p: Program, type: Type) -> Value:
     type = _vector(type)
     vector = _chain_base(p, type)
-    length = type.count if isinstance(vector, Poison) and p.chance(0.7) else p.between(1, 4)
+    length = type.count if isinstance(vector, Poison) and p.chance(0.7) else p.pick(p.on.chain_lengths)
     lanes = p.shuffled(range(type.count))
     for link in range(length):
         if link and p.chance(p.on.chain_user):

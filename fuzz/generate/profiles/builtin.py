@@ -29,6 +29,9 @@ LICM = OWN._replace(
     loopless=0.0,
     statements=(1, 2),
     compound=0.4,
+    chain_lengths=(2, 3, 3, 4, 4, 5),
+    define=2.5,
+    conditional=some(0.35, 5.0),
     repeated_lane=0.3,
     odd_lane=some(0.6, 0.25),
     lane_type=some(0.7, 0.5),
@@ -42,15 +45,18 @@ VECTORIZE = rarer(
     loopless=0.0,
     nest=0.05,
     sibling=0.03,
-    counter_widths=(64, 64, 64, 64, 64, 32, 32, 8),
+    counter_widths=(64, 64, 64, 64, 64, 64, 64, 32, 32, 8),
+    counter_flags=0.85,
+    argument=0.6,
+    load=5.0,
     constant_trips=0.2,
     more_widths=0.15,
     recurrence=some(0.92, 0.75),
-    cyclic=0.1,
+    cyclic=0.08,
     reduce=some(0.35, 2.0),
     move=some(0.7, 3.0),
     noalias=0.97,
-    live_out=some(0.7, 0.6),
+    live_out=some(0.8, 0.65),
     around=0.1,
     arrays=2,
     statements=(1, 4),
@@ -68,7 +74,8 @@ FUSE = rarer(FUSE, 0.4, f"{CONTROL} {ODD_COUNTERS} guarded recurrence induction 
     shared_exit=0.1,
     constant_trips=0.5,
     inner_constant_trips=0.85,
-    counter_widths=(64, 64, 64, 64, 32),
+    counter_widths=(64, 64, 64, 64, 64, 64, 32),
+    counter_flags=0.85,
     statements=(1, 2),
     compound=0.3,
     more_widths=0.1,
@@ -87,13 +94,13 @@ FUSE = rarer(FUSE, 0.4, f"{CONTROL} {ODD_COUNTERS} guarded recurrence induction 
 SCEV_EXPAND = without(
     COUNTING, "floats float_test tbaa metadata must_progress early_widenable guard"
 )._replace(
-    loopless=0.3,
+    loopless=0.1,
     nest=0.12,
     widths=(8, 8, 16, 32, 64),
     more_widths=0.15,
     arguments=4,
     constant_trips=0.15,
-    zero_shield=some(0.6, 10.0),
+    zero_shield=some(0.3, 5.0),
     late_bound=some(0.45, 0.6),
     early_exit=some(0.5, 5.0),
     counted_exit=0.85,
@@ -104,11 +111,15 @@ SCEV_EXPAND = without(
 
 PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test vectors group")._replace(
     loopless=0.0,
-    nest=0.12,
+    nest=0.1,
     sibling=0.05,
+    statements=(2, 3),
     counter_widths=(32, 32, 64, 8, 8, 16),
     constant_trips=0.1,
-    guard=14.0,
+    guard=22.0,
+    early_widenable=some(0.1, 0.5),
+    divided_invariant=0.6,
+    odd_check=0.1,
     plain_check=some(0.1, 0.5),
     count_down=0.35,
     extreme_counter=some(0.04, 0.7),
@@ -117,21 +128,51 @@ PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test v
     other_start=0.5,
     variable_start=0.7,
     inclusive=0.35,
-    not_equal=0.2,
-    risky_test=0.35,
+    not_equal=0.25,
+    risky_test=0.45,
     early_step=0.4,
-    late_bound=some(0.45, 0.5),
-    risky_operand=some(0.6, 0.7),
+    late_bound=some(0.5, 0.6),
+    risky_operand=0.6,
     noundef=some(0.4, 0.6),
     compound=0.35,
 )
 
 
-SETTINGS: dict[str, tuple[Config, ...]] = {
+_FUSE_NESTS = FUSE._replace(
+    nest=1.0, deep_nest=0.05, perfect=some(0.15), around=0.1, neighbour=some(0.3, 0.4)
+)
+_FUSE_DEPENDENCES = FUSE._replace(
+    nest=0.0,
+    around=0.1,
+    new_array=0.25,
+    descending=some(0.4),
+    neighbour=some(0.6, 0.5),
+    distances=(1, -1, 1, -1, 2, -2),
+    mixed_width=some(0.5, 0.45),
+)
+
+_SCEV_MINIMA = SCEV_EXPAND._replace(
+    loopless=0.9, zero_shield=25.0, statements=(1, 1), noundef=some(0.15, 0.5)
+)
+_SCEV_EXITS = rarer(SCEV_EXPAND, 0.3, f"{ODD_COUNTERS} {CONTROL} zero_shield induction")._replace(
+    loopless=0.0,
+    early_exit=14.0,
+    statements=(1, 2),
+    late_bound=0.6,
+    divided_invariant=0.7,
+    risky_operand=0.8,
+    invariant=4.0,
+    live_out=0.8,
+)
+
+_FOCUSED: dict[str, tuple[Config, ...]] = {
     "licm": (LICM,),
     "vectorize": (VECTORIZE,),
-    "fuse": (FUSE,),
-    "scev-expand": (SCEV_EXPAND,),
+    "fuse": (FUSE, FUSE, _FUSE_DEPENDENCES, _FUSE_DEPENDENCES, _FUSE_NESTS),
+    "scev-expand": (SCEV_EXPAND, _SCEV_MINIMA, _SCEV_EXITS),
     "predicate": (PREDICATE,),
-    "mixed": (LICM, VECTORIZE, FUSE, SCEV_EXPAND, PREDICATE, OWN),
+}
+SETTINGS = {
+    **_FOCUSED,
+    "mixed": (OWN, OWN, LICM, VECTORIZE, PREDICATE, *(c for cs in _FOCUSED.values() for c in cs)),
 }
