@@ -140,7 +140,7 @@ def _in_rows(p: Program, array: Array, base: Value, inner: Loop, outer: Loop) ->
     if not array.linearised:
         type = array_type(array.element, array.row)
         return element(p, type, base, resize(p, row, I64, Op.SEXT), resize(p, column, I64, Op.SEXT))
-    fits = along.index is along.counter and along.step > 0 and p.chance(p.on.row_of_loop)
+    fits = along.index is along.counter and along.step > 0 and array.row_of_loop
     length = along.bound if fits else array.row
     start = _compute(p, Op.MUL, resize(p, row, column.type, Op.SEXT), length)
     if p.chance(p.on.extra_user):

@@ -30,6 +30,7 @@ class Array:
     """The length of a row, if two counters index it."""
     column_first: bool = False
     linearised: bool = False
+    row_of_loop: bool = False
     writer: Loop | None = None
     """The loop that last stored to it."""
     reader: Loop | None = None
@@ -89,6 +90,7 @@ def new_array(p: Program, element: Type) -> Array:
         array.row = p.pick((8, 4, 16, 16, 20))
         array.column_first = p.chance(on.column_first)
         array.linearised = p.chance(on.linearised)
+        array.row_of_loop = p.chance(on.row_of_loop)
     p.arrays.append(array)
     return array
 

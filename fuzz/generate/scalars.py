@@ -173,9 +173,10 @@ def zero_shield(p: Program, type: Type) -> Value:
     def tree(depth: int, leaves: list[Value]) -> Value:
         if depth == 0 or not p.chance(0.7):
             return p.pick(leaves)
-        if p.chance(0.65 if depth == 1 else 0.35):
+        if p.chance(0.7 if depth == 1 else 0.3):
             return shielded(depth - 1, leaves)
-        return minimum(tree(depth - 1, leaves), tree(depth - 1, leaves))
+        a, b = (shielded(0, leaves) if p.chance(0.75) else tree(depth - 1, leaves) for _ in range(2))
+        return minimum(a, b)
 
     return shielded(2, leaves)
 

@@ -38,9 +38,9 @@ LICM = OWN._replace(
     chain_user=some(0.5, 0.3),
 )
 
-VECTORIZE = rarer(OWN, 0.12, f"{UNCOUNTABLE} {CONTROL} {ODD_ADDRESSES} {DEPENDENCES} vectors group")
+VECTORIZE = rarer(OWN, 0.07, f"{UNCOUNTABLE} {CONTROL} {ODD_ADDRESSES} {DEPENDENCES} vectors group")
 VECTORIZE = rarer(
-    VECTORIZE, 0.25, f"{ODD_COUNTERS} odd_reduction extra_user odd_induction follower"
+    VECTORIZE, 0.18, f"{ODD_COUNTERS} odd_reduction extra_user odd_induction follower"
 )._replace(
     loopless=0.0,
     nest=0.05,
@@ -63,12 +63,13 @@ VECTORIZE = rarer(
     compound=0.4,
 )
 
+_LOOSE = "fixed_access same_base stored_reduction extra_user narrow_index"
 FUSE = rarer(OWN, 0.1, f"{UNCOUNTABLE} {ODD_ADDRESSES} top_tested pointer_test triangular vectors group")
-FUSE = rarer(FUSE, 0.4, f"{CONTROL} {ODD_COUNTERS} guarded recurrence induction divide")._replace(
+FUSE = rarer(FUSE, 0.35, f"{CONTROL} {ODD_COUNTERS} {_LOOSE} guarded recurrence induction divide")._replace(
     loopless=0.0,
     sibling=1.0,
-    same_shape=0.9,
-    nest=0.3,
+    same_shape=0.92,
+    nest=0.15,
     deep_nest=0.1,
     perfect=some(0.3),
     shared_exit=0.1,
@@ -119,9 +120,10 @@ PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test v
     guard=22.0,
     early_widenable=some(0.1, 0.5),
     divided_invariant=0.6,
-    odd_check=0.1,
+    odd_check=0.08,
+    range_check=0.85,
     plain_check=some(0.1, 0.5),
-    count_down=0.35,
+    count_down=0.33,
     extreme_counter=some(0.04, 0.7),
     constant_limit=0.15,
     tests_phi=0.45,
@@ -139,7 +141,15 @@ PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test v
 
 
 _FUSE_NESTS = FUSE._replace(
-    nest=1.0, deep_nest=0.05, perfect=some(0.15), around=0.1, neighbour=some(0.3, 0.4)
+    inner_sibling=0.05,
+    new_array=0.6,
+    outer_carried=0.2,
+    result_reused=0.0,
+    nest=1.0,
+    deep_nest=0.05,
+    perfect=some(0.15),
+    around=0.1,
+    neighbour=some(0.3, 0.4),
 )
 _FUSE_DEPENDENCES = FUSE._replace(
     nest=0.0,
@@ -152,7 +162,7 @@ _FUSE_DEPENDENCES = FUSE._replace(
 )
 
 _SCEV_MINIMA = SCEV_EXPAND._replace(
-    loopless=0.9, zero_shield=25.0, statements=(1, 1), noundef=some(0.15, 0.5)
+    loopless=0.9, zero_shield=25.0, statements=(1, 1), compound=0.2, around=0.0, noundef=some(0.15, 0.5)
 )
 _SCEV_EXITS = rarer(SCEV_EXPAND, 0.3, f"{ODD_COUNTERS} {CONTROL} zero_shield induction")._replace(
     loopless=0.0,
