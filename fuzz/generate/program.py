@@ -159,16 +159,17 @@ class Program(Choices):
         values[value.type] = (*values.get(value.type, ()), value)
         return value
 
-    def argument(self, type: Type) -> Argument:
-        return self._argument(type, "x", self.on.arguments)
+    def argument(self, type: Type, first: int = 0, last: int | None = None) -> Argument:
+        """A data argument: any of its type, or one in a range of positions."""
+        return self._argument(type, "x", self.on.arguments if last is None else last + 1, first)
 
     def size(self, type: Type, role: str = "n") -> Argument:
         """An argument that decides how long loops run. One in two roles would often leave them no iteration."""
         return self._argument(type, role, 2)
 
-    def _argument(self, type: Type, name: str, most: int) -> Argument:
+    def _argument(self, type: Type, name: str, most: int, first: int = 0) -> Argument:
         known = self.arguments.setdefault((name, type), [])
-        choice = self.between(0, min(len(known), most - 1))
+        choice = self.between(min(first, len(known)), min(len(known), most - 1))
         if choice == len(known):
             known.append(
                 self.add_argument(type, name, _NOUNDEF if self.chance(self.on.noundef) else NO_ATTRIBUTES)

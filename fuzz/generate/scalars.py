@@ -149,8 +149,7 @@ def extremum(p: Program, type: Type) -> Value:
 
 def zero_shield(p: Program, type: Type) -> Value:
     """A tree of minima over a few values, parts of which are skipped when one of those values is zero."""
-    drawn = [p.value(type) if p.chance(0.15) else p.argument(type) for _ in range(6)]
-    leaves = list(dict.fromkeys(drawn))[:4]
+    leaves = [p.value(type) if p.chance(0.12) else p.argument(type, n, n) for n in range(p.on.arguments)]
 
     def minimum(a: Value, b: Value) -> Value:
         a, b = (b, a) if p.chance(0.5) else (a, b)
