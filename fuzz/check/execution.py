@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,6 @@ from loopfuzz.ir.execute.inputs import Input
 from loopfuzz.ir.execute.outcome import Ending
 from loopfuzz.ir.execute.sampling import Sample, Sampler
 from loopfuzz.ir.semantics.steps import Node
-
-STEPS_A_SECOND = 3_000_000
-"""Of the interpreter, roughly: turns the time left into fuel."""
 
 MAX_DOUBTS = 4
 """A pair whose differences keep proving nothing is not worth more of the interpreter's time."""
@@ -38,11 +36,12 @@ class Tally:
 
 
 class Execution:
-    def __init__(self, judge: Judge, options: Options, deadline: float) -> None:
+    def __init__(self, judge: Judge, options: Options) -> None:
         pair = judge.pair
         self._judge = judge
         self._options = options
-        self._deadline = deadline
+        # Steps left for the engine's suspects. Once one is cleared, the source's choices may well explain the rest.
+        self._patience = math.inf
         self._sampler = Sampler(pair.source, options.seed, options.poison_inputs, pair.vscale)
         self._size = sum(len(node.steps) + 1 for node in pair.source.nodes)
         self.tally = Tally(unreached={loop.header for loop in pair.target.loops})
@@ -50,11 +49,13 @@ class Execution:
     @property
     def _over(self) -> bool:
         return (
-            bool(self.tally.witness) or self.tally.doubts >= MAX_DOUBTS or time.monotonic() > self._deadline
+            bool(self.tally.witness)
+            or self.tally.doubts >= MAX_DOUBTS
+            or time.monotonic() > self._judge.deadline
         )
 
     def run(self, count: int, closely: bool, long_run: bool) -> None:
-        self.tally.doubts = 0
+        self.tally.doubts, self._patience = 0, math.inf
         self._screen(count, long_run)
         if closely and not self._over and self._judge.pair.has_fine_print:
             self._interpret(count // 2, FUEL // 4)
@@ -106,9 +107,9 @@ class Execution:
         screening = screen.try_input(sample.input, fuel)
         if screening is Screening.AGREED:
             self.tally.agreed += 1
-        elif screening is Screening.SUSPECT:
-            affordable = int((self._deadline - time.monotonic()) * STEPS_A_SECOND)
-            self._settle(screen.tightened(sample.input), min(2 * screen.source.fuel_used + FUEL, affordable))
+        elif screening is Screening.SUSPECT and self._patience > screen.source.fuel_used:
+            self._settle(screen.tightened(sample.input), 2 * screen.source.fuel_used + FUEL)
+            self._patience = min(self._patience, FUEL // 2) - screen.source.fuel_used - 1000
         else:
             self.tally.wasted += 1
             self.tally.obstacle = (

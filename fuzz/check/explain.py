@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -29,6 +30,7 @@ MAX_TRACED_STEPS = 100_000
 def witness_of(judge: Judge, judgement: Judgement, with_notes: bool) -> Witness:
     pair, input, source, target = judge.pair, judgement.input, judgement.source, judgement.target
     assert target and judgement.difference
+    with_notes = with_notes and time.monotonic() + 1 < judge.deadline
     endings = [_side(pair.source, input, run, judgement.difference) for run in (source, target)]
     notes = (
         tuple(_notes(judge, judgement))
@@ -73,7 +75,7 @@ def _notes(judge: Judge, judgement: Judgement) -> Iterator[str]:
 def _shown(moment: Moment, names: Names) -> str:
     if moment.address is None:
         value = names.value(moment.lanes, lane_types(moment.at.type, len(moment.lanes)))
-        return f"it gives {value}, which the source's %{moment.at.name} never does"
+        return f"it gives {value}, unlike the source's %{moment.at.name}"
     value = names.scalar(moment.lanes[0], int_type(8 * moment.size))
     return f"it stores {value} to {names.address(moment.address)}, which the source never does"
 
@@ -81,11 +83,19 @@ def _shown(moment: Moment, names: Names) -> str:
 def _parting(source: list[Moment], target: list[Moment]) -> Moment | None:
     """The first store, or value of a shared name, that the source has no match for."""
 
+    turns = [
+        {(m.at.name, m.at.type): m.turn for m in moments if m.address is None} for moments in (source, target)
+    ]
+
     def key(moment: Moment) -> object:
+        """A value that both sides compute equally often is compared turn by turn."""
+        at = moment.at
         if moment.address is not None:
             return moment.address, moment.size
-        comparable = moment.at.name and not moment.at.name.isdigit() and moment.at.op is not Op.INSERTELEMENT
-        return (moment.at.name, moment.at.type) if comparable else None
+        if not at.name or at.name.isdigit() or at.op is Op.INSERTELEMENT:
+            return None
+        in_step = turns[0].get((at.name, at.type)) == turns[1].get((at.name, at.type))
+        return at.name, at.type, moment.turn * in_step
 
     seen: defaultdict[object, set[tuple[Observed, ...]]] = defaultdict(set)
     for moment in source:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -50,16 +51,19 @@ class Judgement:
 
 
 class Judge:
-    def __init__(self, pair: Pair) -> None:
+    def __init__(self, pair: Pair, deadline: float = math.inf) -> None:
         self.pair = pair
+        self.deadline = deadline
 
     @cached_property
     def source(self) -> Interpreter:
-        return Interpreter(self.pair.source)
+        return Interpreter(self.pair.source, deadline=self.deadline)
 
     @cached_property
     def target(self) -> Interpreter:
-        return Interpreter(self.pair.target, lenience_after(self.pair.source, self.pair.target))
+        return Interpreter(
+            self.pair.target, lenience_after(self.pair.source, self.pair.target), self.deadline
+        )
 
     @cached_property
     def _target_machine(self) -> type[Machine]:
@@ -134,7 +138,7 @@ class Judge:
                 return Ruling.AGREED, run, found
         for widest in 1, 8:  # wider choices are marked, which is quick but may leave doubt
             shown: tuple[Run, Difference] | None = None
-            for run in behaviours(self.source, input, 4 * fuel, widest):
+            for run in behaviours(self.source, input, usual.steps + 2 * FUEL, widest):
                 outcome = Ruling.USELESS if run.ending in _UNFINISHED else difference(run, target)
                 if not isinstance(outcome, Difference):
                     ruling = outcome

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from loopfuzz.fuzz.check.execution import STEPS_A_SECOND, Execution, Tally
+from loopfuzz.fuzz.check.execution import Execution, Tally
 from loopfuzz.fuzz.check.explain import witness_of
 from loopfuzz.fuzz.check.judge import FUEL, Judge, Judgement, Ruling
 from loopfuzz.fuzz.check.native import shows_natively
@@ -62,17 +63,15 @@ def check_input(source: Function, target: Function, input: Input, options: Optio
     try:
         if malformed := _malformed(target):
             return malformed
-        questions = list(_questions(source, target, options, (input.vscale,)))
+        questions = list(_questions(source, target, options, (input.vscale,), deadline))
     except Unsupported as error:
         return Result(Verdict.UNSUPPORTED, reason=str(error))
     if not questions[0].judge.accepts(input):
         return Result(Verdict.UNKNOWN, reason="the input does not suit these functions")
-    judgements = [
-        question.judge.judge(input, int(options.timeout * STEPS_A_SECOND)) for question in questions
-    ]
+    judgements = [question.judge.judge(input, sys.maxsize) for question in questions]
     for question, judgement in zip(questions, judgements, strict=True):
         if judgement.ruling is Ruling.REFUTED:
-            return _refutation(question, judgement, options, deadline)
+            return _refutation(question, judgement, options)
     if judgements[0].ruling is Ruling.AGREED:
         return Result(Verdict.TESTED, executions=1)
     return Result(Verdict.UNKNOWN, reason=judgements[0].doubt or judgements[0].source.reason, wasted=1)
@@ -87,24 +86,24 @@ def _malformed(target: Function) -> Result | None:
 
 
 def _questions(
-    source: Function, target: Function, options: Options, wanted: tuple[int, ...]
+    source: Function, target: Function, options: Options, wanted: tuple[int, ...], deadline: float
 ) -> Iterator[_Question]:
     guards = Guards.COUNTED if options.predication else Guards.FREE
     for vscale in vscales(source.attributes, wanted):
         pair = lower_pair(source, target, vscale, guards)
-        yield _Question(Judge(pair), guards)
+        yield _Question(Judge(pair, deadline), guards)
         if not pair.scalable:
             break
     if options.predication:
         from loopfuzz.fuzz.check.precision import precision_premise
 
         if premise := precision_premise(source):
-            yield _Question(Judge(lower_pair(premise, target, guards=Guards.STRICT)), Guards.STRICT)
+            yield _Question(Judge(lower_pair(premise, target, guards=Guards.STRICT), deadline), Guards.STRICT)
 
 
 def _answer(source: Function, target: Function, options: Options, deadline: float) -> Result:
-    questions = list(_questions(source, target, options, VSCALES))
-    executions = [Execution(question.judge, options, deadline) for question in questions]
+    questions = list(_questions(source, target, options, VSCALES, deadline))
+    executions = [Execution(question.judge, options) for question in questions]
     first = min(options.inputs, FIRST_INPUTS) if options.solver else options.inputs
     for question, execution in zip(questions, executions, strict=True):
         if first:
@@ -112,9 +111,7 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
                 first, closely=options.solver, long_run=options.long_runs and first == options.inputs
             )
         if execution.tally.witness:
-            return _counted(
-                _refutation(question, execution.tally.witness, options, deadline), execution.tally
-            )
+            return _counted(_refutation(question, execution.tally.witness, options), execution.tally)
     results = []
     for number, (question, execution) in enumerate(zip(questions, executions, strict=True)):
         started = time.monotonic()
@@ -124,7 +121,7 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
         if options.inputs > first and not (isinstance(answer, Proved | Vacuous) or execution.tally.witness):
             execution.run(options.inputs - first, closely=False, long_run=options.long_runs)
         if execution.tally.witness:
-            result = _refutation(question, execution.tally.witness, options, deadline)
+            result = _refutation(question, execution.tally.witness, options)
             return replace(_counted(result, execution.tally), solver_seconds=spent)
         results.append(
             replace(_counted(_verdict(answer, execution.tally), execution.tally), solver_seconds=spent)
@@ -204,14 +201,14 @@ def _weakest(questions: list[_Question], results: list[Result]) -> Result:
     )
 
 
-def _refutation(question: _Question, judgement: Judgement, options: Options, deadline: float) -> Result:
+def _refutation(question: _Question, judgement: Judgement, options: Options) -> Result:
     judge = question.judge
     if options.polish:
-        judgement = Simplifier(judge, judgement, deadline).simplify()
+        judgement = Simplifier(judge, judgement).simplify()
     assert judgement.difference and judgement.target
     witness, kind = witness_of(judge, judgement, with_notes=options.polish), judgement.difference.kind
     steps = max(judgement.source.steps, judgement.target.steps)
-    if options.polish and steps < (deadline - time.monotonic()) * STEPS_A_SECOND / 3:
+    if options.polish and steps < 10 * FUEL and time.monotonic() + 1 < judge.deadline:
         witness = replace(witness, native=shows_natively(judge.pair, judgement.input, steps + 1000))
     if question.guards is Guards.STRICT and kind is Kind.DEOPT:
         return Result(Verdict.REFUTED, kind, "the target deoptimises where no check would fail", witness)

@@ -21,9 +21,8 @@ MAX_CELLS = 4096
 
 
 class Simplifier:
-    def __init__(self, judge: Judge, judgement: Judgement, deadline: float) -> None:
+    def __init__(self, judge: Judge, judgement: Judgement) -> None:
         self._judge = judge
-        self._deadline = deadline
         self._steps = STEPS
         self.best = judgement
 
@@ -51,7 +50,7 @@ class Simplifier:
 
     def _try(self, input: Input) -> bool:
         best = self.best
-        if input == best.input or self._steps < best.source.steps or time.monotonic() > self._deadline:
+        if input == best.input or self._steps < best.source.steps or time.monotonic() > self._judge.deadline:
             return False
         judgement = self._judge.judge(input, best.source.steps + FUEL // 50)
         self._steps -= judgement.source.steps + (judgement.target.steps if judgement.target else 0) + 500

@@ -83,8 +83,12 @@ class Names:
 
     def content(self, found: Object, address: int, type: Type, big_endian: bool) -> str:
         data, shadow = found.load(address, _size(type))
-        if max(shadow) >= POISON_BYTE:
+        if min(shadow) >= POISON_BYTE:
             return "poison" if POISON_BYTE in shadow else "any value"
+        if max(shadow) >= POISON_BYTE:
+            marks = ("poison" if mark == POISON_BYTE else "any" for mark in shadow)
+            parts = zip(data, shadow, marks, strict=True)
+            return f"bytes({' '.join(text if mark >= POISON_BYTE else f'{byte:02x}' for byte, mark, text in parts)})"
         return self.scalar(int.from_bytes(data, "big" if big_endian else "little"), type)
 
 

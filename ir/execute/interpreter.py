@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -46,8 +48,11 @@ KEPT_SNAPSHOTS = 64
 class Interpreter:
     """A program made ready to run on many inputs."""
 
-    def __init__(self, program: Program, lenience: Lenience | None = None) -> None:
+    def __init__(
+        self, program: Program, lenience: Lenience | None = None, deadline: float = math.inf
+    ) -> None:
         self.program = program
+        self.deadline = deadline  # on the monotonic clock; past it, a run of any length is out of fuel
         self.lenience = lenience or Lenience()
         self.actions = [[_action(step) for step in node.steps] for node in program.nodes]
         self.bits = [0] * len(program.widths)
@@ -74,6 +79,7 @@ class Machine:
     def __init__(self, interpreter: Interpreter, input: Input) -> None:
         program = self.program = interpreter.program
         self.input = input
+        self.deadline = interpreter.deadline
         self.actions = interpreter.actions
         self.bits = interpreter.bits.copy()
         self.poison = interpreter.poison.copy()
@@ -101,10 +107,11 @@ class Machine:
     def run(self, fuel: int) -> Run:
         try:
             checkpoint = 2000
-            while self.steps < fuel:
-                self.advance(min(checkpoint, fuel))
-                look_for_repetition(self, checkpoint // 8)
-                checkpoint *= 4
+            while self.steps < fuel and (not self.steps or time.monotonic() < self.deadline):
+                self.advance(min(checkpoint, fuel, self.steps + 20_000))
+                if self.steps >= min(checkpoint, fuel):
+                    look_for_repetition(self, min(checkpoint // 8, 40_000))
+                    checkpoint *= 4
             self.more_events = True
             raise Stop(Ending.FUEL, f"still running after {self.steps} steps")
         except Stop as stop:

@@ -7,6 +7,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from loopfuzz.ir.execute.inputs import Choices, Environment, Input, Pointer, Region, Scalar
 from loopfuzz.ir.execute.numerics import encode
@@ -75,6 +76,19 @@ _FLOATS = (
 )
 
 
+class _Mood(NamedTuple):
+    wild: bool = False
+    """Edge values and the program's constants, rather than small positive numbers, which seldom lead to UB."""
+    degenerate: bool = False
+    """Many arguments are zero: that skips code, and so shields poison and UB."""
+    poisoned: bool = False
+
+
+_TAME, _WILD = _Mood(), _Mood(wild=True)
+_SHIELDED, _TOXIC = _Mood(degenerate=True, poisoned=True), _Mood(wild=True, poisoned=True)
+_MOODS = _TAME, _WILD, _WILD, _SHIELDED, _WILD, _TOXIC, _TAME, _SHIELDED, _WILD, _Mood(degenerate=True), _WILD
+
+
 @dataclass(slots=True)
 class Sample:
     input: Input
@@ -83,8 +97,6 @@ class Sample:
 
 
 class Sampler:
-    """Every third input is tame: small positive numbers, which seldom overflow or go out of bounds."""
-
     def __init__(self, program: Program, seed: int, poison: bool = True, vscale: int = 1) -> None:
         self._program = program
         self._survey = Survey(program)
@@ -131,18 +143,22 @@ class Sampler:
 
     def _input(self, index: int, trips: int, extreme: bool) -> Input:
         chance, survey = self._random, self._survey
-        wild = index % 3 != 0
-        poisoned = self._poison and index % 6 == 5 and not extreme
-        arguments: list[Scalar] = [pools[wild][int(chance() * len(pools[wild]))] for pools in self._pools]
+        mood = _MOODS[index % len(_MOODS)]
+        poisoned = self._poison and mood.poisoned and not extreme
+        arguments: list[Scalar] = [
+            pools[mood.wild][int(chance() * len(pools[mood.wild]))] for pools in self._pools
+        ]
         if survey.leading_counts:
-            self._set_counts(arguments, trips, extreme, unruly=wild and not extreme)
-        regions, names = self._lay_out(arguments, index, wild, poisoned)
-        if poisoned:
-            for position in survey.may_be_poison:
-                if chance() < 1.2 / (len(survey.may_be_poison) + 1) * (
-                    0.3 if self._pools[position][0] == [0] else 1
-                ):
+            self._set_counts(arguments, trips, extreme, unruly=mood.wild and not extreme)
+        if mood.degenerate and not extreme:
+            arguments = [0 if chance() < 0.4 else value for value in arguments]
+        regions, names = self._lay_out(arguments, index, mood.wild, poisoned and not mood.degenerate)
+        if poisoned and survey.may_be_poison and (mood.degenerate or chance() < 0.5):
+            for _ in range(3):  # a poison pointer seldom gets far
+                position = survey.may_be_poison[int(chance() * len(survey.may_be_poison))]
+                if not isinstance(arguments[position], Pointer) or chance() < 0.1:
                     arguments[position] = None
+                    break
         world = self._environment(index) if survey.has_calls else _PLAIN_WORLD
         return Input(
             tuple(arguments), tuple(regions), names, _CHOICES[index % len(_CHOICES)], world, self._vscale

@@ -6,6 +6,7 @@ value ends in doubt. So each behaviour of the source is covered by one of the ru
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache
@@ -207,7 +208,7 @@ def behaviours(interpreter: Interpreter, input: Input, fuel: int, widest: int) -
         if run.ending in (Ending.ENDLESS, Ending.TRAPPED) and not run.exact and machine.step is None:
             run.ending, run.reason = Ending.DOUBT, "whether it ends depends on its choices"
         yield run
-        fuel -= run.steps + 50
+        fuel = fuel - run.steps - 50 if time.monotonic() < interpreter.deadline else 0
         while path and path[-1][0] + 1 == path[-1][1]:
             path.pop()
         if not path or run.ending is Ending.FUEL:

@@ -150,6 +150,14 @@ def _reduce(e: Emitter, i: Instruction) -> Lanes:
     return [reduce(partial(e.apply, formula), lanes)] if len(lanes) > 1 else with_fast_math(e, i, lanes)
 
 
+@lowers(*_vector("partial.reduce.add"))
+def _partial_sums(e: Emitter, i: Instruction) -> Lanes:
+    e.unmodelled("the freedom of llvm.vector.partial.reduce.add to pick a lane")
+    sums, terms = map(e.lanes, i.arguments)
+    add = partial(e.apply, integers.binary(Op.ADD, lane_bits(e, i), NO_FLAGS))
+    return [reduce(add, terms[lane :: len(sums)], start) for lane, start in enumerate(sums)]
+
+
 @lowers("llvm.vscale")
 def _vscale(e: Emitter, i: Instruction) -> Lanes:
     bits = lane_bits(e, i)
