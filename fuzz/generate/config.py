@@ -244,7 +244,9 @@ class Config(NamedTuple):
     select: float = some(0.4, 1.5)
     extremum: float = some(0.3, 1.5)
     zero_shield: float = some(0.06, 2.0)
-    """`x == 0 ? 0 : min(...)` and its near misses."""
+    """`x == 0 ? 0 : min(...)`, nested."""
+    odd_minimum: float = some(0.4, 0.18)
+    """A rate: of each part of that being something else, such as a maximum."""
     intrinsic: float = some(0.2, 1.5)
     freeze: float = some(0.08, 0.7)
     twin: float = some(0.25, 1.5)

@@ -150,27 +150,28 @@ def extremum(p: Program, type: Type) -> Value:
 def zero_shield(p: Program, type: Type) -> Value:
     """A tree of minima over a few values, parts of which are skipped when one of those values is zero."""
     leaves = [p.value(type) if p.chance(0.12) else p.argument(type, n, n) for n in range(p.on.arguments)]
+    odd = p.on.odd_minimum
 
     def minimum(a: Value, b: Value) -> Value:
         a, b = (b, a) if p.chance(0.5) else (a, b)
-        if p.chance(0.12):
+        if p.chance(odd):
             return p.binary(Op.ADD, a, b) if p.chance(0.25) else call(p, p.pick(_EXTREMA), a, b)
         return call(p, "umin", a, b)
 
     def shielded(depth: int, leaves: list[Value]) -> Value:
         tested = p.pick(leaves)
-        others = [leaf for leaf in leaves if leaf is not tested or p.chance(0.15)] or leaves
-        rest = minimum(tested if p.chance(0.88) else p.pick(leaves), tree(depth, others))
+        others = [leaf for leaf in leaves if leaf is not tested or p.chance(0.1)] or leaves
+        rest = minimum(p.pick(leaves) if p.chance(odd) else tested, tree(depth, others))
         if p.chance(0.2):
             rest = minimum(rest, p.pick(leaves))
         zero = integer(type, 0)
-        instead = p.constant(type) if p.chance(0.08) else zero
+        instead = p.constant(type) if p.chance(odd) else zero
         if p.chance(0.5):
             return p.build.select(p.build.compare("ne", tested, zero), rest, instead)
         return p.build.select(p.build.compare("eq", tested, zero), instead, rest)
 
     def tree(depth: int, leaves: list[Value]) -> Value:
-        if depth == 0 or not p.chance(0.7):
+        if depth == 0 or not p.chance(0.8 if depth > 1 else 0.6):
             return p.pick(leaves)
         if p.chance(0.7 if depth == 1 else 0.3):
             return shielded(depth - 1, leaves)

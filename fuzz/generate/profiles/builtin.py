@@ -162,7 +162,7 @@ _FUSE_DEPENDENCES = FUSE._replace(
 )
 
 _SCEV_MINIMA = SCEV_EXPAND._replace(
-    loopless=0.9, zero_shield=25.0, statements=(1, 1), compound=0.2, around=0.0, noundef=some(0.15, 0.5)
+    loopless=0.9, zero_shield=60.0, statements=(1, 1), compound=0.2, around=0.0, noundef=some(0.15, 0.5)
 )
 _SCEV_EXITS = rarer(SCEV_EXPAND, 0.3, f"{ODD_COUNTERS} {CONTROL} zero_shield induction")._replace(
     loopless=0.0,
