@@ -207,9 +207,12 @@ class Embedded(LlvmTarget):
             if run.status or run.log:
                 raise InputError(f"--llvm cannot run with these options: {run.log.strip().splitlines()[0]}")
 
+    @property
+    def _unlimited(self) -> tuple[str, ...]:
+        return tuple(option for option in self.options if option_name(option) != "opt-bisect-limit")
+
     def _limited(self, limit: int) -> Embedded:
-        options = [option for option in self.options if option_name(option) != "opt-bisect-limit"]
-        return replace(self, options=(*options, f"-opt-bisect-limit={limit}"))
+        return replace(self, options=(*self._unlimited, f"-opt-bisect-limit={limit}"))
 
     def steps(self, text: str) -> list[tuple[int, str]]:
         """Each run of a pass on this module, up to a crash if there is one."""
@@ -224,7 +227,7 @@ class Embedded(LlvmTarget):
             ]
         steps = self.steps(print_module(self.fit(source).module))
         return [
-            Stage(self._limited(number), replace(self, passes=(name,)))
+            Stage(self._limited(number), Embedded((name,), self._unlimited))
             for number, name in steps
             if "<" not in name
         ]
@@ -234,7 +237,7 @@ class Embedded(LlvmTarget):
         if passes[0] in LEVELS:
             passes = tuple(dict.fromkeys(stage.alone.name for stage in self.stages(source) if stage.alone))
         for kept in omissions(len(passes)):
-            yield replace(self, passes=tuple(passes[index] for index in kept))
+            yield Embedded(tuple(passes[index] for index in kept), self._unlimited)
         for option in self.options:
             if option_name(option) not in ("mtriple", "mcpu"):
                 yield replace(self, options=tuple(other for other in self.options if other != option))

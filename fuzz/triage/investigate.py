@@ -1,0 +1,160 @@
+"""Makes a finding of a failure: reduces it, works out its identity, and writes its files."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import blake2b
+
+from loopfuzz.fuzz.check.result import Kind, Result
+from loopfuzz.fuzz.check.trial import Trial
+from loopfuzz.fuzz.shrink.failure import Failure, fired, symptom
+from loopfuzz.fuzz.shrink.order import instruction_count
+from loopfuzz.fuzz.shrink.reduce import reduce_trial
+from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS
+from loopfuzz.fuzz.targets.machines import option_name
+from loopfuzz.fuzz.targets.target import Target
+from loopfuzz.fuzz.triage.finding import Finding
+from loopfuzz.fuzz.triage.known import resemblance
+from loopfuzz.fuzz.triage.lit import alive2_file, lit_test
+from loopfuzz.fuzz.triage.main_program import main_program
+from loopfuzz.fuzz.triage.shape import shape
+from loopfuzz.fuzz.triage.write_up import write_up
+from loopfuzz.ir.clone import extract
+from loopfuzz.ir.errors import Unsupported
+from loopfuzz.ir.module import Function
+from loopfuzz.ir.text.dialect import LATEST
+from loopfuzz.ir.text.parser import parse_module
+from loopfuzz.ir.text.printer import print_module
+
+_SHAPELY = 45
+"""A program with more instructions than this still has features that do not matter, so its shape is ignored."""
+_SHAPELESS = (Kind.CRASH, Kind.HANG, Kind.INVALID)
+_EXPERIMENTAL = frozenset(
+    {
+        "loop-fusion",
+        "loop-interchange",
+        "loop-flatten",
+        "loop-unroll-and-jam",
+        "loop-bound-split",
+        "loop-reroll",
+    }
+    | {
+        "loop-versioning",
+        "loop-versioning-licm",
+        "irce",
+        "loop-predication",
+        "guard-widening",
+        "lnicm",
+        "newgvn",
+    }
+    | {
+        "load-store-vectorizer",
+        "nary-reassociate",
+        "slsr",
+        "loop-term-fold",
+        "canon-freeze",
+        "loop-distribute",
+    }
+)
+_HARMLESS_OPTIONS = frozenset(
+    {"passes", "O1", "O2", "O3", "Os", "Oz", "mtriple", "mcpu", "mattr", option_name(STRICT_FLOATS)}
+    | {"force-vector-width", "force-vector-interleave", "unroll-count", "slp-threshold"}
+)
+"""The last four only make the choices that a cost model might."""
+
+
+def signature(trial: Trial) -> str:
+    """What can be said of a failure before it is shrunk. Several causes may share one."""
+    return f"{trial.target.name}: {symptom(trial)}"
+
+
+def _identifier(name: str, what: str, *parts: object) -> str:
+    digest = blake2b(ascii((name, *parts)).encode(), digest_size=4).hexdigest()
+    return "-".join(filter(None, (re.sub(r"[^A-Za-z0-9]+", "-", name)[:40].strip("-"), what, digest)))
+
+
+def _is_default(target: Target) -> bool:
+    arguments = target.opt_arguments
+    usual = arguments is not None and all(
+        option_name(argument) in _HARMLESS_OPTIONS for argument in arguments
+    )
+    return usual and not _EXPERIMENTAL.intersection(target.name.split(","))
+
+
+def _with_files(
+    finding: Finding, source: Function, output: Function | None, result: Result, target: Target | None
+) -> Finding:
+    release = target.release if target else LATEST
+    files, main = {"src.ll": print_module(source.module, release), **finding.files}, None
+    if output:
+        with suppress(Unsupported, ValueError, IndexError):  # invalid IR need not be printable
+            files["tgt.ll"] = print_module(output.module, release)
+    if output and result.witness and result.kind is not Kind.CODEGEN:
+        files["alive2.ll"] = alive2_file(source, output, release)
+        if main := main_program(source, output, result.witness, release):
+            files["main.ll"] = main.text
+    if target and result.kind is not Kind.CODEGEN:
+        files["test.ll"] = lit_test(parse_module(files["src.ll"]), target, result)
+    finding = replace(finding, files=files)
+    finding = replace(finding, resembles=resemblance(finding))
+    return replace(finding, files={**files, "report.md": write_up(finding, target, main)})
+
+
+def describe(trial: Trial, seed: int | None = None, shrunk: bool = True) -> Finding:
+    """The finding of a trial as it stands."""
+    target, outcome, result = trial.target, trial.outcome, trial.result
+    assert result.kind
+    count = instruction_count(trial.source)
+    has_shape = shrunk and count <= _SHAPELY and result.kind not in _SHAPELESS
+    form = (sorted(fired(outcome)), sorted(shape(trial.source))) if has_shape else ()
+    what = "wrong" if result.kind in (Kind.VALUE, Kind.MEMORY) else result.kind.value
+    finding = Finding(
+        _identifier(target.name, what, symptom(trial), form),
+        result.kind,
+        target.name,
+        target.command,
+        target.version,
+        target.cpu,
+        seed,
+        result.witness.to_json() if result.witness else None,
+        count,
+        result.reason,
+        target.to_json(),
+        symptom(trial),
+        tuple(sorted(fired(outcome))),
+        _is_default(target),
+        files={name: text for name, text in (("log.txt", outcome.log), ("src.ll", outcome.batch)) if text},
+    )
+    return _with_files(finding, extract(trial.source), outcome.function, result, target)
+
+
+def investigate(
+    trial: Trial, seed: int | None = None, shrink: bool = True, seconds: float | None = 30.0
+) -> Finding:
+    """`seconds` of CPU time limit the shrinking."""
+    reduced = reduce_trial(trial, seconds, seed=seed or 0) if shrink else trial
+    return describe(Failure(trial).polish() if reduced is trial else reduced, seed, reduced is not trial)
+
+
+def pair_finding(source: Function, target: Function, result: Result) -> Finding:
+    """For a pair that a user gave. With no target to run again, it cannot be shrunk."""
+    assert result.kind
+    source, target = extract(source), extract(target)
+    texts = [print_module(source.module), str(result.witness and result.witness.target), result.reason]
+    witness = result.witness.to_json() if result.witness else None
+    identifier = _identifier(source.name, result.kind.value, texts)
+    finding = Finding(
+        identifier,
+        result.kind,
+        source.name,
+        "",
+        "",
+        "",
+        None,
+        witness,
+        instruction_count(source),
+        result.reason,
+    )
+    return _with_files(finding, source, target, result, None)
