@@ -117,5 +117,5 @@ def one_function(module: Module, name: str | None = None) -> Function:
         raise InputError(f"no definition of @{name}" if name else "defines no function", module.file)
     if len(functions) > 1:
         names = ", ".join(function.name for function in functions[:8]) + ", ..." * (len(functions) > 8)
-        raise InputError(f"defines several functions; choose one of {names} with --func", module.file)
+        raise InputError(f"defines several functions; choose one of {names}", module.file)
     return functions[0]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from loopfuzz.fuzz.check.pair import check_input
-from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
+from loopfuzz.fuzz.check.result import Options, Result, Verdict
 from loopfuzz.fuzz.check.trial import judge
 from loopfuzz.fuzz.targets.binary import binary_at
 from loopfuzz.fuzz.targets.target import FAILURES, Outcome, Status, Target
@@ -78,10 +78,3 @@ def _change(new: Outcome, old: Outcome) -> Change:
     if new.status is Status.CHANGED and new.function and old.function:
         return Change.SAME if same_function(new.function, old.function) else Change.DIFFERENT
     return Change.SAME
-
-
-def difference(comparison: Comparison) -> Result:
-    """The verdict on outputs that were expected to be identical, and are not the same."""
-    if comparison.change is Change.INCOMPARABLE:
-        return Result(Verdict.UNKNOWN, reason="the outputs cannot be compared")
-    return Result(Verdict.REFUTED, Kind.INVALID, f"unlike the baseline: {comparison.change.value}")

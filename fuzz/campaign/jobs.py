@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from loopfuzz.fuzz.campaign.identical import investigate_difference
 from loopfuzz.fuzz.campaign.plan import Rules
 from loopfuzz.fuzz.campaign.records import Failure, Fault, Harvest, Origin, Unit
 from loopfuzz.fuzz.campaign.seeds import program_seed
@@ -92,8 +93,13 @@ def shrink_failure(rules: Rules, failure: Failure, seconds: float, worker: Worke
 
 def _investigate(rules: Rules, failure: Failure, seconds: float) -> tuple[Finding, float]:
     step("shrinking", cpu=2 * seconds + 60, wall=3600)
-    started, seed = cpu_seconds(), failure.origin.seed
-    finding = investigate(failure.trial(), seed, rules.shrink, seconds)
-    if rules.baseline and rules.shrink and replay(finding, rules.baseline).verdict is Verdict.REFUTED:
-        finding = investigate(failure.trial(), seed, False, seconds)  # it had slid into an older bug
+    started, seed, trial = cpu_seconds(), failure.origin.seed, failure.trial()
+    if rules.baseline and rules.expect_identical:
+        finding = investigate_difference(
+            trial.source, trial.target, rules.baseline, seed, seconds * rules.shrink
+        )
+    else:
+        finding = investigate(trial, seed, rules.shrink, seconds)
+        if rules.baseline and rules.shrink and replay(finding, rules.baseline).verdict is Verdict.REFUTED:
+            finding = investigate(failure.trial(), seed, False, seconds)  # it had slid into an older bug
     return finding, cpu_seconds() - started

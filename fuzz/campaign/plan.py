@@ -154,6 +154,11 @@ class Plan:
                 yield Arm(each.name, each, corpus=file, weight=len(file.functions) ** 0.5)
 
 
+def wants_feedback(wish: bool | None, seed: int | None, count: int | None) -> bool:
+    """Whoever gives both a seed and a count expects the same campaign each time."""
+    return (seed is None or count is None) if wish is None else wish
+
+
 def stamps(files: Sequence[Path]) -> dict[str, list[int]]:
     """What changes when a file is rebuilt. A file that is missing has no stamp."""
     result = {}

@@ -10,7 +10,8 @@ from typing import TypeVar
 from zlib import crc32
 
 from loopfuzz.fuzz.campaign import solving
-from loopfuzz.fuzz.campaign.baseline import Baseline, Comparison, difference
+from loopfuzz.fuzz.campaign.baseline import Baseline, Comparison
+from loopfuzz.fuzz.campaign.identical import verdict_on
 from loopfuzz.fuzz.campaign.plan import Rules
 from loopfuzz.fuzz.campaign.programs import Programs
 from loopfuzz.fuzz.campaign.records import Failure, Fault, Harvest, Lead, Origin, Unit
@@ -150,12 +151,9 @@ class _UnitRun:
     def _judge(self, program: _Program) -> Result:
         assert program.outcome
         comparison, options = program.comparison, replace(QUICK, seed=program.origin.seed)
-        if comparison and not comparison.differs:
-            return Result(Verdict.UNCHANGED)
-        result = judge(self.target, program.outcome, options).result
-        if comparison and self.rules.expect_identical:
-            return difference(comparison)
-        return self._unless_excused(program, result)
+        if comparison and (self.rules.expect_identical or not comparison.differs):
+            return verdict_on(comparison)
+        return self._unless_excused(program, judge(self.target, program.outcome, options).result)
 
     def _unless_excused(self, program: _Program, result: Result) -> Result:
         if result.verdict is Verdict.REFUTED and program.comparison and program.comparison.excuses(result):

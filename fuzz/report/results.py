@@ -9,7 +9,13 @@ from itertools import zip_longest
 from loopfuzz.fuzz.check.result import Result, Verdict, Witness
 
 _COLUMN = 48
+_STRENGTH: tuple[str, ...] = Verdict.TESTED, Verdict.BOUNDED, Verdict.PROVED
 _NATIVE = {True: "Native execution shows it too.", False: "Native execution does not show it."}
+
+
+def satisfies(verdict: str, require: str | None = None) -> bool:
+    """Whether a verdict says that the target is right, and at least as strongly as `require`."""
+    return verdict in _STRENGTH[_STRENGTH.index(require or Verdict.TESTED) :]
 
 
 def result_json(case: str, function: str, result: Result) -> dict[str, object]:

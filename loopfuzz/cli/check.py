@@ -137,9 +137,8 @@ def _show(answers: Iterable["Answer"], as_json: bool, explain: bool, out: Path |
 
 
 def _status(verdict: str, require: Require | None, is_the_only: bool) -> Status:
-    enough = {None: ("proved", "bounded", "tested"), Require.BOUNDED: ("proved", "bounded")}.get(
-        require, ("proved",)
-    )
-    if verdict in enough or (verdict == "unchanged" and not is_the_only):
+    from loopfuzz.fuzz.report.results import satisfies
+
+    if satisfies(verdict, require) or (verdict == "unchanged" and not is_the_only):
         return Status.OK
     return {"refuted": Status.FOUND, "bad input": Status.BAD_INPUT}.get(verdict, Status.NO_ANSWER)

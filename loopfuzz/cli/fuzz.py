@@ -69,7 +69,7 @@ def fuzz(
     varying choice of pipelines. Without a limit, the campaign runs until Ctrl-C.
     """
     from loopfuzz.fuzz.campaign.corpus import load_corpus
-    from loopfuzz.fuzz.campaign.plan import Limits, Plan
+    from loopfuzz.fuzz.campaign.plan import Limits, Plan, wants_feedback
     from loopfuzz.fuzz.campaign.pool import make_pool
     from loopfuzz.fuzz.report.plain import LogView, closing_lines
     from loopfuzz.fuzz.targets.choose import choose_target, default_targets
@@ -80,7 +80,7 @@ def fuzz(
         profiles=tuple(filter(None, map(str.strip, profile.split(",")))),
         corpus=load_corpus(corpus or (), LogView().note),
         seed=seed,
-        feedback=(seed is None or count is None) if feedback is None else feedback,
+        feedback=wants_feedback(feedback, seed, count),
         solver_share=solver_share,
         shrink=shrink,
         baseline=baseline,
