@@ -59,9 +59,8 @@ class ScevExpansion(Pass):
     def describe(self, instruction: Instruction) -> None:
         algebra = self.evolution.algebra
         repeats, weakenings = algebra.repeats_removed, algebra.weakenings
-        if self.evolution.of(instruction) is self.evolution.opaque(instruction) and _tests_for_zero(
-            instruction
-        ):
+        expression = self.evolution.of(instruction)
+        if _tests_for_zero(instruction) and expression is self.evolution.opaque(instruction):
             self.remark(instruction, ScevExpand.NOT_MATCHED)
         if algebra.repeats_removed > repeats:
             self.remark(instruction, ScevExpand.REPEAT_REMOVED)
@@ -82,23 +81,33 @@ class ScevExpansion(Pass):
         return value
 
     def worth_expanding(self, integers: list[Instruction]) -> list[Instruction]:
-        """Values that the analysis sees differently from how they are written, and that something else needs."""
-        counters = {link for phi in integers if phi.op is Op.PHI for link in self.evolution.increments(phi)}
-        rewritten: dict[Instruction, None] = {}
-        for instruction in integers:
-            if instruction.op is Op.PHI or instruction in counters or self.spells_its_expression(instruction):
-                continue
-            if self.expander.can_expand(self.evolution.of(instruction)):
-                rewritten[instruction] = None
-            else:
-                self.remark(instruction, ScevExpand.UNSAFE)
-        return [i for i in rewritten if any(user not in rewritten for user in i.users)]
-
-    def spells_its_expression(self, instruction: Instruction) -> bool:
+        """Values that the analysis sees differently from how they are written, and that will still have a user."""
         evolution = self.evolution
-        expression = evolution.of(instruction)
-        if expression is evolution.opaque(instruction):
-            return True
+        counters = {link for phi in integers if phi.op is Op.PHI for link in evolution.increments(phi)}
+        chosen = []
+        doomed: set[Instruction] = set()
+        for instruction in reversed(integers):
+            expression = evolution.of(instruction)
+            is_opaque = expression.kind is Kind.OPAQUE and expression.value is instruction
+            if (
+                instruction.op is Op.PHI
+                or instruction in counters
+                or (is_opaque and instruction.op is not Op.ICMP)
+            ):
+                continue
+            if doomed.issuperset(instruction.users):
+                doomed.add(instruction)
+            elif not is_opaque and not self.spells(instruction, expression):
+                if self.expander.can_expand(expression):
+                    doomed.add(instruction)
+                    chosen.append(instruction)
+                else:
+                    self.remark(instruction, ScevExpand.UNSAFE)
+        return chosen[::-1]
+
+    def spells(self, instruction: Instruction, expression: Expression) -> bool:
+        """Whether expanding would only write the instruction again."""
+        evolution = self.evolution
         if instruction.op is Op.SELECT or self.expander.reusable(expression, instruction):
             return False
         inputs = instruction.arguments if instruction.site else instruction.operands

@@ -70,7 +70,11 @@ class Algebra:
         return found
 
     def add(self, *operands: Expression) -> Expression:
-        bits, summands = operands[0].bits, self._like_terms_merged(operands)
+        bits = operands[0].bits
+        operands = tuple(term for term in operands if term.kind is not Kind.CONSTANT or term.number)
+        if len(operands) == 1:
+            return operands[0]
+        summands = self._like_terms_merged(bits, operands)
         if innermost := _innermost_recurrence(summands):
             loop, starts, steps = innermost.loop, [], []
             varying: list[Expression] = []
@@ -84,8 +88,8 @@ class Algebra:
                 return self.add(self.recurrence(self.add(*starts), self.add(*steps), loop), *varying)
         return self._commutative(Kind.ADD, summands) if summands else self.constant(bits, 0)
 
-    def _like_terms_merged(self, operands: tuple[Expression, ...]) -> list[Expression]:
-        bits, total = operands[0].bits, 0
+    def _like_terms_merged(self, bits: int, operands: tuple[Expression, ...]) -> list[Expression]:
+        total = 0
         factors: dict[Expression, int] = {}
         for term in flatten(Kind.ADD, operands):
             if term.kind is Kind.CONSTANT:
@@ -102,7 +106,9 @@ class Algebra:
         return self.add(operand, self.constant(operand.bits, number))
 
     def scale(self, operand: Expression, number: int) -> Expression:
-        return self.mul(operand, self.constant(operand.bits, number))
+        if operand.kind is Kind.CONSTANT:
+            return self.constant(operand.bits, operand.number * number)
+        return operand if number == 1 else self.mul(operand, self.constant(operand.bits, number))
 
     def sub(self, a: Expression, b: Expression) -> Expression:
         return self.add(a, self.scale(b, -1))

@@ -17,7 +17,8 @@ from loopfuzz.ir.types import PTR, IntType, StructType, Type
 from loopfuzz.ir.values import FALSE, ConstInt, Value, member_type
 
 # Past these limits a value is opaque, which keeps the analysis linear and its recursion shallow.
-_MAX_SIZE, _MAX_MINIMUM_SIZE, _MAX_DEPTH = 96, 1024, 80
+_MAX_SIZE, _MAX_DEPTH = 96, 80
+_MAX_SIZES = {Kind.UMIN: 320, Kind.UMIN_SEQ: 320}
 _MAX_LINKS, _MAX_LOOKTHROUGH = 64, 5
 
 _ARITHMETIC = frozenset((Op.ADD, Op.SUB, Op.MUL, Op.SHL, Op.LSHR, Op.UDIV, Op.UREM, Op.AND, Op.OR, Op.XOR))
@@ -53,6 +54,7 @@ class ScalarEvolution:
         self.holders: dict[Expression, list[Instruction]] = {}  # the instructions described so far
         self.rely_on_flags: set[Instruction] = set()  # their expressions are wrong once flags are dropped
         self._known: dict[Value, Expression] = {}
+        self._in_progress: set[Instruction] = set()
         self._links: dict[Instruction, list[_Link] | None] = {}
         for argument in function.arguments:
             if self.describes(argument.type):
@@ -161,13 +163,16 @@ class ScalarEvolution:
 
     def _record(self, instruction: Instruction) -> None:
         """While it is being described, an instruction is opaque to whatever leads back to it."""
-        self._known[instruction] = opaque = self.opaque(instruction)
-        found = self._describe(instruction) if self._is_analysed(instruction) else None
-        if found and found.depth <= _MAX_DEPTH:
-            is_minimum = found.kind in (Kind.UMIN, Kind.UMIN_SEQ)
-            if found is not opaque and found.size <= (_MAX_MINIMUM_SIZE if is_minimum else _MAX_SIZE):
-                self._known[instruction] = found
-                self.holders.setdefault(found, []).append(instruction)
+        found = None
+        if instruction not in self._in_progress and self._is_analysed(instruction):
+            self._in_progress.add(instruction)
+            found = self._describe(instruction)
+            self._in_progress.remove(instruction)
+        if found and found.depth <= _MAX_DEPTH and found.size <= _MAX_SIZES.get(found.kind, _MAX_SIZE):
+            self._known[instruction] = found
+            self.holders.setdefault(found, []).append(instruction)
+        else:
+            self._known[instruction] = self.opaque(instruction)
 
     def _describe(self, instruction: Instruction) -> Expression | None:
         op, block, algebra = instruction.op, instruction.block, self.algebra

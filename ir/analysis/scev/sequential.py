@@ -24,6 +24,7 @@ class SequentialAlgebra(Algebra):
     def __init__(self, ranges: Ranges) -> None:
         super().__init__(ranges)
         self.repeats_removed = self.weakenings = 0
+        self._settled: set[tuple[Expression, Expression]] = set()  # neighbours that no rule applies to
 
     def zero_test(self, tested: Expression, if_zero: Expression, otherwise: Expression) -> Expression | None:
         """The expression for `tested == 0 ? if_zero : otherwise`, if there is one."""
@@ -57,8 +58,12 @@ class SequentialAlgebra(Algebra):
         """`known` holds what is neither zero nor poison if the sequence is evaluated at all."""
         known, kept = set(known), []
         for operand in sequence:
-            kept += self.pruned(operand, known)
-            known.update(contained(operand))
+            if operand.kind in _MINIMA or operand in known:
+                kept += self.pruned(operand, known)
+                known.update(contained(operand))
+            else:
+                kept.append(operand)
+                known.add(operand)
         return kept
 
     def siblings_without_repeats(
@@ -84,12 +89,15 @@ class SequentialAlgebra(Algebra):
         result = sequence[:1]
         for right in sequence[1:]:
             left = result[-1]
-            if self.ranges.span(left)[1] <= self.ranges.span(right)[0]:
+            if (left, right) in self._settled:
+                result.append(right)
+            elif self.ranges.span(left)[1] <= self.ranges.span(right)[0]:
                 continue
-            if self._needs_no_shield(left, right):
+            elif self._needs_no_shield(left, right):
                 self.weakenings += 1
                 result[-1] = self.extremum(Kind.UMIN, left, right)
             else:
+                self._settled.add((left, right))
                 result.append(right)
         return result
 
