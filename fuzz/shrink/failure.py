@@ -13,6 +13,7 @@ from loopfuzz.fuzz.shrink.witness import carry_over, has_poison
 from loopfuzz.fuzz.targets.llvm import LlvmTarget
 from loopfuzz.fuzz.targets.process import run_forked
 from loopfuzz.fuzz.targets.target import SECONDS, Outcome, Status, Target
+from loopfuzz.fuzz.targets.traces import traces
 from loopfuzz.ir.module import Function
 
 _SHORT_REPLAY = 0.01
@@ -31,8 +32,9 @@ def symptom(trial: Trial) -> str:
 
 
 def fired(outcome: Outcome) -> frozenset[str]:
-    """The transformations that the target says it made."""
-    return frozenset(remark.key for remark in outcome.remarks if remark.applied)
+    """The transformations that the target made, by its remarks and by the traces that it left."""
+    applied = frozenset(remark.key for remark in outcome.remarks if remark.applied)
+    return applied | traces(outcome.source, outcome.function) if outcome.function else applied
 
 
 class Failure:

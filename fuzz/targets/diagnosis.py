@@ -9,6 +9,7 @@ from loopfuzz.fuzz.targets.process import Run
 from loopfuzz.fuzz.targets.target import Status
 
 _REJECTED = re.compile(r"^.*(?:(?:<stdin>|<string>):\d+:\d+: error: |input module is broken).*", re.MULTILINE)
+_MISUSE = re.compile(r"IO failure on output stream|does not preserve MemorySSA|requires MemorySSA")
 _BROKEN = re.compile(r"Broken (?:module|function) found")
 _DOMINANCE = re.compile(
     r"does not dominate all uses|Only PHI nodes may reference their own|PHINode should have one|PHI node entries do not"
@@ -73,6 +74,6 @@ def diagnose(run: Run) -> tuple[Status, str]:
         )
     if _BROKEN.search(run.log):
         return verifier_status(run.log), _anonymous(first_line(run.log))
-    if "IO failure on output stream" in run.log or (run.status > 0 and "ERROR" not in run.log):
+    if _MISUSE.search(run.log) or (run.status > 0 and "ERROR" not in run.log):
         return Status.UNKNOWN, f"the target failed: {first_line(run.log) or f'exit status {run.status}'}"
     return Status.CRASH, _crash_reason(run)

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS, LlvmTarget, Remarks
+from loopfuzz.fuzz.targets.llvm import LENIENT_INSTCOMBINE, STRICT_FLOATS, LlvmTarget, Remarks
 from loopfuzz.fuzz.targets.machines import AARCH64, X86, option_name, option_value
 from loopfuzz.fuzz.targets.process import Run, encode, run_forked
 from loopfuzz.fuzz.targets.target import SECONDS, Outcome, Remark, Stage, Target, omissions
@@ -79,6 +79,16 @@ def binding() -> Any:
 @cache
 def _pipeline_passes() -> frozenset[str]:
     return frozenset(name for _, name in Embedded(("O3",)).steps(_ANY_LOOP))
+
+
+def _spelt(name: str, in_sequence: bool) -> str:
+    """A pass as `opt` wants it."""
+    if name in LEVELS or name in _MODULE_PASSES:
+        return f"default<{name}>" if name in LEVELS else name
+    if name in _LOOP_PASSES or name in _MEMORY_SSA_PASSES:
+        name = f"loop({name})" if name in _LOOP_PASSES else f"loop-mssa({name})"
+    name = LENIENT_INSTCOMBINE if name == "instcombine" else name
+    return f"function({name})" if in_sequence else name
 
 
 def host_options() -> tuple[str, ...]:
@@ -169,25 +179,12 @@ class Embedded(LlvmTarget):
 
     @property
     def opt_arguments(self) -> tuple[str, ...]:
-        def spelt(name: str) -> str:
-            if name in LEVELS or name in _MODULE_PASSES:
-                return f"default<{name}>" if name in LEVELS else name
-            inner = (
-                f"loop-mssa({name})"
-                if name in _MEMORY_SSA_PASSES
-                else f"loop({name})"
-                if name in _LOOP_PASSES
-                else name
-            )
-            inner = (
-                inner.replace("instcombine", "instcombine<no-verify-fixpoint>")
-                if name == "instcombine"
-                else inner
-            )
-            return inner if len(self.passes) == 1 else f"function({inner})"
-
         vectorizes = self.passes[0] in LEVELS or "loop-vectorize" in self.passes
-        return (f"-passes={','.join(map(spelt, self.passes))}", *self.options, *[STRICT_FLOATS] * vectorizes)
+        return (
+            f"-passes={','.join(_spelt(name, len(self.passes) > 1) for name in self.passes)}",
+            *self.options,
+            *[STRICT_FLOATS] * vectorizes,
+        )
 
     def check(self) -> None:
         for option in self.options:

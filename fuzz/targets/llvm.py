@@ -22,6 +22,7 @@ from loopfuzz.ir.text.printer import print_module
 
 STRICT_FLOATS = "-hints-allow-reordering=false"
 """Without it, a forced width or a loop's hint lets the vectoriser reorder strict floating point, by design."""
+LENIENT_INSTCOMBINE = "instcombine<no-verify-fixpoint>"
 _SECONDS_EACH = 0.02
 _LOG_LENGTH = 6000
 
@@ -46,6 +47,13 @@ class LlvmTarget(Target):
         arguments = self.opt_arguments or ()
         return " ".join(
             filter(None, (option_value(arguments, name) for name in ("mtriple", "mcpu", "mattr")))
+        )
+
+    def with_binary(self, binary: str) -> Target:
+        from loopfuzz.fuzz.targets.opt import Opt
+
+        return Opt(
+            binary, tuple(a.replace(LENIENT_INSTCOMBINE, "instcombine") for a in self.opt_arguments or ())
         )
 
     def fit(self, source: Function) -> Function:

@@ -68,7 +68,7 @@ FAMILIES = {
         "loop-distribute", 1, "enable-loop-distribute", "loop-distribute-non-if-convertible"
     ),
     "loop-load-elim": Family("loop-load-elim"),
-    "loop-versioning": Family("loop-versioning loop-mssa(loop-versioning-licm,licm)"),
+    "loop-versioning": Family("loop-versioning loop(loop-versioning-licm),loop-mssa(licm)"),
     "loop-idiom": Family("loop-idiom loop-idiom loop-idiom-vectorize", 2, machine=0.9),
     "loop-reduce": Family(
         "loop-reduce loop(canon-freeze,loop-reduce) loop(loop-reduce,loop-term-fold)", 2, machine=1

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from loopfuzz.fuzz.targets.binary import binary_at, complaint
-from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS, LlvmTarget, Remarks
+from loopfuzz.fuzz.targets.llvm import LENIENT_INSTCOMBINE, STRICT_FLOATS, LlvmTarget, Remarks
 from loopfuzz.fuzz.targets.machines import option_name, option_value
 from loopfuzz.fuzz.targets.pipeline import Step, parse_pipeline, plainer, print_pipeline
 from loopfuzz.fuzz.targets.process import Run, run_program
@@ -25,6 +25,7 @@ _REMARK = re.compile(
     re.MULTILINE,
 )
 _REMARK_WORDS = re.compile(r"^  - \w+: +(?:'(.*)'|(.*))$", re.MULTILINE)
+_BARE_INSTCOMBINE = re.compile(r"(?<=[=,(])instcombine(?![-<\w])")
 _OUTPUT = ("S", "o", "disable-output")
 
 
@@ -77,11 +78,9 @@ class Opt(LlvmTarget):
     def run(
         self, text: str, seconds: float, remarks: bool = False, verify: bool = True
     ) -> tuple[Run, Remarks]:
-        arguments = (
-            self.arguments
-            if verify
-            else [*(a for a in self.arguments if "verify" not in option_name(a)), "-disable-verify"]
-        )
+        arguments = self.opt_arguments
+        if not verify:
+            arguments = (*(a for a in arguments if "verify" not in option_name(a)), "-disable-verify")
         words, limit_memory = [self.binary, "-S", *arguments], not binary_at(self.binary).sanitized
         if not remarks:
             return run_program(words, text, seconds, limit_memory), []
@@ -127,10 +126,10 @@ class Opt(LlvmTarget):
 
     @property
     def opt_arguments(self) -> tuple[str, ...]:
-        return self.arguments
-
-    def with_binary(self, binary: str) -> Target:
-        return Opt(binary, self.arguments)
+        """From release 18, a bare `instcombine` aborts when it has missed a fold, which is no failure."""
+        if self.release < 18:
+            return self.arguments
+        return tuple(_BARE_INSTCOMBINE.sub(LENIENT_INSTCOMBINE, argument) for argument in self.arguments)
 
     def check(self) -> None:
         if said := complaint(self.binary, self.arguments):

@@ -168,9 +168,7 @@ class Target(ABC):
 
     def with_binary(self, binary: str) -> Target | None:
         """The same pipeline under another `opt`; None if the target is not LLVM."""
-        from loopfuzz.fuzz.targets.opt import Opt
-
-        return None if self.opt_arguments is None else Opt(binary, self.opt_arguments)
+        return None
 
     def stages(self, source: Function) -> Sequence[Stage]:
         """The steps that it takes on `source`, for bisection. Empty if they cannot be told apart."""

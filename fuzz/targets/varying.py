@@ -99,7 +99,11 @@ class Varying(Target):
                 options += [f"-mtriple={triple}", cpu]
         if random.random() < menu.ANALYSIS_CHECK_CHANCE:
             options += self._options(random, menu.ANALYSIS_CHECKS, 1)
-        pipeline = pipelines[0] if len(names) == 1 else f"function({','.join(pipelines)})"
+        pipeline = (
+            pipelines[0]
+            if len(names) == 1 and ")," not in pipelines[0]
+            else f"function({','.join(pipelines)})"
+        )
         once = {option_name(option): option for option in options}
         return Opt(self.binary, normalize_arguments([f"-passes={pipeline}", *once.values()]))
 

@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import replace
 from hashlib import blake2b
 
-from loopfuzz.fuzz.check.result import Kind, Result
+from loopfuzz.fuzz.check.pair import check_input
+from loopfuzz.fuzz.check.result import Kind, Options, Result
 from loopfuzz.fuzz.check.trial import Trial
-from loopfuzz.fuzz.shrink.failure import Failure, fired, symptom
+from loopfuzz.fuzz.shrink.failure import fired, symptom
 from loopfuzz.fuzz.shrink.order import instruction_count
 from loopfuzz.fuzz.shrink.reduce import reduce_trial
 from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS
@@ -25,7 +26,7 @@ from loopfuzz.ir.clone import extract
 from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.text.dialect import LATEST
-from loopfuzz.ir.text.parser import parse_module
+from loopfuzz.ir.text.parser import parse_function, parse_module
 from loopfuzz.ir.text.printer import print_module
 
 _SHAPELY = 45
@@ -102,8 +103,25 @@ def _with_files(
     return replace(finding, files={**files, "report.md": write_up(finding, target, main)})
 
 
+def _as_filed(trial: Trial) -> Trial:
+    """The trial on the very text that is filed, so that the witness quotes the lines of those files."""
+    function, witness, release = trial.outcome.function, trial.result.witness, trial.target.release
+    if function is None or witness is None or trial.result.kind is Kind.CODEGEN:
+        return trial
+    source, output = (
+        parse_function(print_module(extract(f).module, release)) for f in (trial.source, function)
+    )
+    result = check_input(source, output, witness.input, Options(predication=trial.target.predication))
+    return (
+        Trial(trial.target, replace(trial.outcome, source=source, function=output), result)
+        if result.witness
+        else trial
+    )
+
+
 def describe(trial: Trial, seed: int | None = None, shrunk: bool = True) -> Finding:
     """The finding of a trial as it stands."""
+    trial = _as_filed(trial)
     target, outcome, result = trial.target, trial.outcome, trial.result
     assert result.kind
     count = instruction_count(trial.source)
@@ -135,7 +153,7 @@ def investigate(
 ) -> Finding:
     """`seconds` of CPU time limit the shrinking."""
     reduced = reduce_trial(trial, seconds, seed=seed or 0) if shrink else trial
-    return describe(Failure(trial).polish() if reduced is trial else reduced, seed, reduced is not trial)
+    return describe(reduced, seed, reduced is not trial)
 
 
 def pair_finding(source: Function, target: Function, result: Result) -> Finding:
