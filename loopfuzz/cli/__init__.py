@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
+import click
 
 from loopfuzz.cli import check, fuzz, gen, opt, reduce, replay, report, run
-from loopfuzz.cli.settings import defaults_for
 from loopfuzz.cli.status import Status, complain
 from loopfuzz.ir.errors import InputError, Unsupported
 
-app = typer.Typer(
-    name="loopfuzz",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog="Exit status: 0 nothing wrong found; 1 something refuted or found; 2 bad usage or input; 3 no answer.",
-)
-for command in (fuzz.fuzz, check.check, reduce.reduce, replay.replay, opt.opt, gen.gen, report.report):
-    app.command()(command)
-app.command(context_settings={"ignore_unknown_options": True})(run.run)  # -1 is an argument
 
-
-def _print_version(wanted: bool) -> None:
+def _print_version(context: click.Context, option: click.Parameter, wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
@@ -36,27 +24,42 @@ def _print_version(wanted: bool) -> None:
 
         llvm = ".".join(map(str, llvm_version_info))
         print(f"loopfuzz {version('loopfuzz')} (LLVM {llvm}, Z3 {z3.get_version_string()})")
-        raise typer.Exit
+        context.exit()
 
 
-@app.callback()
-def _start(
-    context: typer.Context,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the versions and exit."),
-    ] = False,
-) -> None:
+def _print_completion(context: click.Context, option: click.Parameter, shell: str | None) -> None:
+    if shell:
+        from click.shell_completion import shell_complete
+
+        context.exit(shell_complete(app, {}, "loopfuzz", "_LOOPFUZZ_COMPLETE", f"{shell}_source"))
+
+
+@click.group(
+    commands=[fuzz.fuzz, check.check, reduce.reduce, replay.replay, opt.opt, gen.gen, run.run, report.report],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Exit status: 0 nothing wrong found; 1 something refuted or found; 2 bad usage or input; 3 no answer.",
+)
+@click.option("--version", is_flag=True, callback=_print_version, help="Show ours, LLVM's and Z3's.")
+@click.option(
+    "--completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_print_completion,
+    help="Print the script that sets up completion in a shell.",
+)
+def app(version: None, completion: None) -> None:
     """A differential fuzzer and equivalence checker for LLVM loop optimisations."""
-    context.default_map = defaults_for(context)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     """Run one command. Every error becomes a message and an exit status here."""
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    split = words.index("--") if "--" in words else len(words)
+    gc.set_threshold(20_000)  # importing and building IR make many objects, and little garbage
     try:
-        app(words[:split], prog_name="loopfuzz", obj=(words[:split], words[split + 1 :]))
+        status = app.main(arguments, "loopfuzz", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        status = Status.BAD_INPUT
+    except click.Abort:
+        status = complain("interrupted", Status.NO_ANSWER)
     except InputError as error:
         status = complain(error, Status.BAD_INPUT)
     except Unsupported as error:

@@ -1,68 +1,61 @@
 """`loopfuzz fuzz`"""
 
+from __future__ import annotations
+
 import signal
 import sys
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-from typer import Context, Option
+from click import FloatRange, command, option
 
 from loopfuzz.cli import options
-from loopfuzz.cli.status import Status, finish
+from loopfuzz.cli.options import EXISTING, FOLDER, NATURAL, POSITIVE
+from loopfuzz.cli.status import Status
 
 if TYPE_CHECKING:
     from loopfuzz.fuzz.campaign.plan import Limits, Plan
     from loopfuzz.fuzz.campaign.pool import Pool
     from loopfuzz.fuzz.campaign.summary import Summary
+    from loopfuzz.fuzz.targets.target import Target
 
 
+@command(cls=options.TargetCommand)
+@option("--time", type=options.seconds, metavar="DURATION", help="Stop after 90s, 10m, 8h or the like.")
+@option("--count", type=POSITIVE, metavar="N", help="Stop at so many programs in all.")
+@option("--max-findings", type=POSITIVE, metavar="N", help="Stop at so many findings in all.")
+@options.jobs
+@option("--seed", type=NATURAL, metavar="S", help="Decides the programs; by default a random one.")
+@option("--out", type=FOLDER, metavar="DIR", help="The same folder resumes; by default one in loopfuzz-out.")
+@option("--profile", default="", metavar="P", help="Which programs: a pass of ours by name, mixed, or llvm.")
+@option("--shrink/--no-shrink", default=True, help="Shrink each failure and blame one pass (the default).")
+@option("--corpus", type=EXISTING, multiple=True, metavar="PATH", help="Mutate these .ll files instead.")
+@option("--baseline", metavar="OPT", help="Aim at a patch: report only what this older opt gets right.")
+@option("--expect-identical", is_flag=True, help="Any difference from the baseline is a finding.")
+@option("--known", type=EXISTING, metavar="DIR", help="Findings that match one here do not fail the run.")
+@option(
+    "--feedback/--no-feedback", default=None, help="Steer by results; on unless --seed and --count are given."
+)
+@option("--solver-share", type=FloatRange(0, 1), default=0.15, metavar="SHARE", help="Of the time (0.15).")
+@options.memory
+@option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@options.junit
 def fuzz(
-    context: Context,
-    builtin: options.Builtin = None,
-    plant: options.Plant = None,
-    python: options.Python = None,
-    llvm: options.Llvm = None,
-    opt: options.Opt = None,
-    time: Annotated[
-        float | None, Option(parser=options.seconds, metavar="DURATION", help="Stop after 90s, 10m, 8h, ...")
-    ] = None,
-    count: Annotated[int | None, Option(min=1, metavar="N", help="Stop at so many programs in all.")] = None,
-    max_findings: Annotated[int | None, Option(min=1, metavar="N", help="Stop at so many findings.")] = None,
-    jobs: options.Jobs = None,
-    seed: Annotated[
-        int | None, Option(min=0, metavar="S", help="Decides the programs.  [default: random]")
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="The same folder resumes.  [default: one in loopfuzz-out]")
-    ] = None,
-    profile: Annotated[
-        str, Option(metavar="P", help="Which programs: a pass of ours, mixed, llvm.  [default: what suits]")
-    ] = "",
-    shrink: Annotated[bool, Option(help="Shrink each failure, and blame one pass.")] = True,
-    corpus: Annotated[
-        list[Path] | None, Option(metavar="PATH", help="Mutate these .ll files instead of generating.")
-    ] = None,
-    baseline: Annotated[
-        str | None, Option(metavar="OPT", help="Aim at a patch: report only what this older opt gets right.")
-    ] = None,
-    expect_identical: Annotated[
-        bool, Option("--expect-identical", help="Any difference from the baseline is a finding.")
-    ] = False,
-    known: Annotated[
-        Path | None,
-        Option(metavar="DIR", exists=True, help="Findings that match one here do not fail the run."),
-    ] = None,
-    feedback: Annotated[
-        bool | None, Option(help="Steer by results.  [default: on, unless both --seed and --count are given]")
-    ] = None,
-    solver_share: Annotated[
-        float, Option(min=0, max=1, metavar="SHARE", help="The solver's part of the time; 0 turns it off.")
-    ] = 0.15,
-    memory: options.Memory = 2048,
-    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
-    junit: options.Junit = None,
-) -> None:
+    target: Target | None,
+    time: float | None,
+    count: int | None,
+    max_findings: int | None,
+    jobs: int | None,
+    out: Path | None,
+    profile: str,
+    corpus: tuple[Path, ...],
+    feedback: bool | None,
+    memory: int,
+    cluster: str | None,
+    junit: Path | None,
+    **settings: Any,
+) -> Status:
     """Run a campaign: generate, transform, check, shrink.
 
     The default target is our passes and the embedded LLVM at O2. An opt without arguments is run under a
@@ -72,20 +65,14 @@ def fuzz(
     from loopfuzz.fuzz.campaign.plan import Limits, Plan, wants_feedback
     from loopfuzz.fuzz.campaign.pool import make_pool
     from loopfuzz.fuzz.report.plain import LogView, closing_lines
-    from loopfuzz.fuzz.targets.choose import choose_target, default_targets
+    from loopfuzz.fuzz.targets.choose import default_targets
 
-    target = choose_target(builtin, plant, python, llvm, opt, context.obj[1])
     plan = Plan(
         targets=(target,) if target else default_targets(),
         profiles=tuple(filter(None, map(str.strip, profile.split(",")))),
-        corpus=load_corpus(corpus or (), LogView().note),
-        seed=seed,
-        feedback=wants_feedback(feedback, seed, count),
-        solver_share=solver_share,
-        shrink=shrink,
-        baseline=baseline,
-        expect_identical=expect_identical,
-        known=known,
+        corpus=load_corpus(corpus, LogView().note),
+        feedback=wants_feedback(feedback, settings["seed"], count),
+        **settings,
     )
     with closing(make_pool(jobs, memory, cluster)) as pool:
         summary = _run(plan, Limits(time, count, max_findings), out or plan.default_folder(), pool)
@@ -94,10 +81,10 @@ def fuzz(
         from loopfuzz.fuzz.report.junit import write_junit
 
         write_junit(summary, junit)
-    finish([Status.FOUND if summary.failed else Status.OK if summary.answered else Status.NO_ANSWER])
+    return Status.FOUND if summary.failed else Status.OK if summary.answered else Status.NO_ANSWER
 
 
-def _run(plan: "Plan", limits: "Limits", folder: Path, pool: "Pool") -> "Summary":
+def _run(plan: Plan, limits: Limits, folder: Path, pool: Pool) -> Summary:
     from loopfuzz.fuzz.campaign.coordinator import Campaign
     from loopfuzz.fuzz.campaign.store import open_store
     from loopfuzz.fuzz.report.plain import LogView

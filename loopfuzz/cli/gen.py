@@ -1,20 +1,23 @@
 """`loopfuzz gen`"""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+from click import IntRange, command, option
+
+from loopfuzz.cli.options import FOLDER, NATURAL, Command
 
 
-def gen(
-    seed: Annotated[
-        int | None, Option(min=0, metavar="S", help="The first program's seed.  [default: random]")
-    ] = None,
-    count: Annotated[int, Option(min=0, metavar="N", help="How many programs.")] = 1,
-    profile: Annotated[str, Option(metavar="P", help="A pass of ours by name, mixed, or llvm.")] = "mixed",
-    release: Annotated[int, Option(min=15, metavar="N", help="The LLVM release that must read them.")] = 22,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write one program a file here.")] = None,
-) -> None:
+@command(cls=Command)
+@option("--seed", type=NATURAL, metavar="S", help="The first program's; by default a random one.")
+@option("--count", type=NATURAL, default=1, metavar="N", help="How many programs.")
+@option(
+    "--profile", default="mixed", metavar="P", help="A pass of ours by name, mixed (the default), or llvm."
+)
+@option("--release", type=IntRange(15), default=22, metavar="N", help="The LLVM that must read them (22).")
+@option("--out", type=FOLDER, metavar="DIR", help="Write one program a file here.")
+def gen(seed: int | None, count: int, profile: str, release: int, out: Path | None) -> None:
     """Print generated programs, or write one a file."""
     from random import randrange
 

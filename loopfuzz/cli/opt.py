@@ -1,35 +1,32 @@
 """`loopfuzz opt`"""
 
-import sys
-from typing import Annotated
+from __future__ import annotations
 
-from typer import Context, Option
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from click import command, option
 
 from loopfuzz.cli import options
-from loopfuzz.cli.status import Status, complain, finish
+from loopfuzz.cli.status import Status, complain
 from loopfuzz.ir.errors import InputError
 
+if TYPE_CHECKING:
+    from loopfuzz.fuzz.targets.target import Target
 
-def opt(
-    context: Context,
-    file: options.File,
-    builtin: options.Builtin = None,
-    plant: options.Plant = None,
-    python: options.Python = None,
-    llvm: options.Llvm = None,
-    opt: options.Opt = None,
-    remarks: Annotated[
-        bool, Option("--remarks", help="Say on standard error what each pass did, or why it refused.")
-    ] = False,
-    output: options.Output = None,
-) -> None:
+
+@command(cls=options.TargetCommand)
+@options.file
+@option("--remarks", is_flag=True, help="Say on standard error what each pass did, or why it refused.")
+@options.output
+def opt(file: Path, target: Target | None, remarks: bool, output: Path | None) -> Status:
     """Print what a target makes of a file."""
     from loopfuzz.cases import File
     from loopfuzz.fuzz.targets.target import FAILURES
     from loopfuzz.fuzz.targets.target import Status as Fate
     from loopfuzz.ir.verify import require_valid
 
-    target = options.target(context, builtin, plant, python, llvm, opt)
     if not target:
         raise InputError("name a target, such as --builtin licm or --llvm O2")
     module = File.at(file).read()
@@ -42,13 +39,8 @@ def opt(
     for remark in result.remarks if remarks else ():
         print(remark.text or remark.key, file=sys.stderr)
     options.emit(result.text, output)
-    if result.status is not Fate.CHANGED:
-        sys.stderr.write(result.log)
-        finish(
-            [
-                complain(
-                    f"{result.status}: {result.reason}",
-                    Status.FOUND if result.status in FAILURES else Status.NO_ANSWER,
-                )
-            ]
-        )
+    if result.status is Fate.CHANGED:
+        return Status.OK
+    sys.stderr.write(result.log)
+    status = Status.FOUND if result.status in FAILURES else Status.NO_ANSWER
+    return complain(f"{result.status}: {result.reason}", status)

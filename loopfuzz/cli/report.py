@@ -1,27 +1,22 @@
 """`loopfuzz report`"""
 
-from pathlib import Path
-from typing import Annotated
+from __future__ import annotations
 
-from typer import Argument, Option
+from pathlib import Path
+
+from click import argument, command, option
 
 from loopfuzz.cli import options
-from loopfuzz.cli.status import Status, finish
 
 
-def report(
-    folder: Annotated[
-        Path,
-        Argument(metavar="DIR", exists=True, file_okay=False, help="A campaign, which may still be running."),
-    ] = Path("loopfuzz-out"),
-    html: Annotated[
-        Path | None, Option(metavar="FILE", help="Where the page goes.  [default: DIR/report.html]")
-    ] = None,
-    junit: options.Junit = None,
-) -> None:
+@command(cls=options.Command)
+@argument("folder", type=options.EXISTING, default="loopfuzz-out", metavar="[DIR]")
+@option("--html", type=options.PATH, metavar="FILE", help="Where the page goes; by default DIR/report.html.")
+@options.junit
+def report(folder: Path, html: Path | None, junit: Path | None) -> None:
     """Show a campaign as a table, and write it as one HTML page.
 
-    Of a folder that holds several campaigns, such as loopfuzz-out, the latest is taken.
+    It may still be running. Of a folder that holds several campaigns, such as loopfuzz-out, the latest is taken.
     """
     from loopfuzz.fuzz.campaign.summary import FILE, read_summary
     from loopfuzz.fuzz.report.junit import write_junit
@@ -37,4 +32,3 @@ def report(
         write_junit(summary, junit)
     print_tables(summary)
     print(f"written to {html}")
-    finish([Status.FOUND if summary.failed else Status.OK])

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import NoReturn
-
-import typer
 
 
 class Status(IntEnum):
@@ -22,7 +19,6 @@ def complain(message: object, status: Status) -> Status:
     return status
 
 
-def finish(statuses: Collection[Status]) -> NoReturn:
-    """Exit with the status that ranks highest: 1, then 2, then 3."""
-    sys.stdout.flush()
-    raise typer.Exit(min(filter(None, statuses), default=Status.OK))
+def gravest(statuses: Iterable[Status]) -> Status:
+    """1 outranks 2, and 2 outranks 3."""
+    return min(filter(None, statuses), default=Status.OK)
