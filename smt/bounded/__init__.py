@@ -1,0 +1,1 @@
+"""The bounded check: every case, up to a number of iterations."""

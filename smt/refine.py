@@ -1,0 +1,89 @@
+"""The prover's entry point: which methods run, in what order, and how far."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from loopfuzz.ir.execute.inputs import Input
+from loopfuzz.ir.semantics.pair import Pair
+from loopfuzz.smt.answers import Answer, Limits, Unknown
+from loopfuzz.smt.bounded.search import Search
+from loopfuzz.smt.clock import OutOfTime
+from loopfuzz.smt.problem import Problem, Refutation
+from loopfuzz.smt.terms.core import forget
+
+_FIRST_BOUND = 2
+_USUAL_BOUND = 4
+_WIDEST_VECTOR = 130
+"""Iterations beyond which we stop looking for a way into a loop of the target."""
+
+_SHORT_FUEL, _LONG_FUEL = 3_000, 400_000
+"""Steps for which a loop whose exits are all decided is followed past the bound."""
+
+_SPARE_STEPS = 6_000
+"""Steps to spend on higher bounds than are needed, in case the loops end soon."""
+
+
+def refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Answer:
+    """`confirm` says whether an input is a real witness. Not for use by two threads at once."""
+    forget()
+    problem = Problem(pair, limits, confirm)
+    search = Search(problem)
+    try:
+        if limits.bound is not None:
+            _deepen_to(search, limits.bound)
+            return search.answer()
+        search.deepen(_FIRST_BOUND, _SHORT_FUEL)
+        if search.is_complete:
+            return search.answer()
+        inductive = _by_induction(problem)
+        if not isinstance(inductive, Unknown):
+            return inductive
+        reason = inductive.reason
+        _deepen_freely(search)
+        return search.answer(reason)
+    except Refutation as refutation:
+        return refutation.answer
+    except OutOfTime:
+        return search.answer(f"the time limit of {limits.seconds:g} s ran out")
+    finally:
+        forget()
+
+
+def _by_induction(problem: Problem) -> Answer:
+    try:
+        from loopfuzz.smt.induction.prove import prove_by_induction
+    except ImportError:
+        return Unknown("")
+
+    limits = replace(problem.limits, seconds=0.6 * problem.clock.left)
+    return prove_by_induction(problem.pair, limits, problem.confirm)
+
+
+def _next_bound(bound: int) -> int:
+    return bound + max(1, bound // 2)
+
+
+def _deepen_to(search: Search, bound: int) -> None:
+    search.deepen(min(bound, _USUAL_BOUND), 0)
+    while search.finished < bound and not search.is_over:
+        search.deepen(min(bound, _next_bound(search.finished)), 0)
+
+
+def _deepen_freely(search: Search) -> None:
+    clock = search.problem.clock
+    while not search.is_over:
+        if all(case.longer_than for case in search.agenda.put_off):
+            if search.agenda.fuel == _LONG_FUEL:
+                return
+            search.deepen(search.finished, _LONG_FUEL)
+            continue
+        # Twice the bound that entered the last loop runs a vector body twice, and then its remainder.
+        wanted = max(_USUAL_BOUND, 2 * max(search.entered.values(), default=0) + 1)
+        seeking = (search.unreached or not search.inhabited) and search.finished < _WIDEST_VECTOR
+        if search.steps > _SPARE_STEPS and not (seeking or search.finished < wanted):
+            return
+        if search.inhabited and clock.left < clock.seconds * (0.5 if search.unreached else 0.75):
+            return
+        search.deepen(_next_bound(search.finished), search.agenda.fuel)
