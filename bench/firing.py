@@ -7,6 +7,8 @@ from pathlib import Path
 
 import typer
 
+from loopfuzz.fuzz.check.pair import check_pair
+from loopfuzz.fuzz.check.result import Options, Verdict
 from loopfuzz.fuzz.generate import generate
 from loopfuzz.fuzz.targets.unchanged import same_function
 from loopfuzz.ir.analysis.loops import Loops
@@ -89,6 +91,11 @@ def ours(name: str, source: Function) -> tuple[bool, str]:
     return fired, refusals[0] if refusals else "no candidate"
 
 
+def is_wrong(name: str, binary: str, source: Function) -> bool:
+    after = None if name == "scev-expand" else their_result(binary, COUNTERPARTS[name], source)
+    return after is not None and check_pair(source, after, Options(solver=False)).verdict is Verdict.REFUTED
+
+
 def compare(name: str, label: str, sources: dict[str, Function], binary: str, show: bool) -> None:
     counts, reasons = Counter(), Counter()
     for key, source in sources.items():
@@ -96,9 +103,18 @@ def compare(name: str, label: str, sources: dict[str, Function], binary: str, sh
         counts[fired, theirs] += 1
         if theirs and not fired:
             reasons[reason] += 1
+            counts["wrong"] += is_wrong(name, binary, source)
             if show:
                 print(f"  only LLVM: {name} {key} {reason}")
-    cells = [name, label, len(sources), counts[True, True], counts[True, False], counts[False, True]]
+    cells = [
+        name,
+        label,
+        len(sources),
+        counts[True, True],
+        counts[True, False],
+        counts[False, True],
+        counts["wrong"],
+    ]
     cells.append(", ".join(f"{reason} {count}" for reason, count in reasons.most_common()))
     print(f"| {' | '.join(map(str, cells))} |", flush=True)
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import permutations
 
+from loopfuzz.ir.analysis.scev.compare import SWAPPED
 from loopfuzz.ir.analysis.scev.ranges import full_span
 from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.types import IntType
 from loopfuzz.ir.values import Constant, integer
 
 _IDENTITIES = {"add": 0, "or": 0, "xor": 0, "umax": 0, "mul": 1, "and": -1, "umin": -1}
+_SELECTED = {"ul": "umin", "ug": "umax", "sl": "smin", "sg": "smax"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,26 +29,32 @@ class Reduction:
         return integer(self.phi.type, {"smax": least, "smin": greatest, **_IDENTITIES}[self.operation])
 
 
-def _operation(link: Instruction, carried: Instruction) -> str:
-    if link.op is Op.SUB and link.operands[0] is carried:
-        return "add"
-    name = link.intrinsic or link.op.value
-    return name if name in _IDENTITIES or name in ("smax", "smin") else ""
+def _next_link(carried: Instruction) -> tuple[str, list[Instruction]]:
+    """The operation that takes a partial result on, and its instructions, the last of which gives the next."""
+    users = carried.users
+    if len(users) == 1:
+        link = users[0]
+        is_sum = link.op is Op.SUB and link.operands[0] is carried
+        return "add" if is_sum else link.intrinsic or link.op.value, users
+    for compare, select in permutations(users) if len(users) == 2 else ():
+        if compare.op is Op.ICMP and select.op is Op.SELECT and compare.users == [select]:
+            for arms, predicate in ((1, compare.predicate), (-1, SWAPPED[compare.predicate])):
+                if select.operands == [compare, *compare.operands[::arms]]:
+                    return _SELECTED.get(predicate[:2], ""), [compare, select]
+    return "", []
 
 
 def match_reduction(phi: Instruction) -> Reduction | None:
     """No partial result may be seen, in the loop or after it: the lanes hold other ones."""
-    body, link = phi.block, phi
-    last, chain, operations = phi.incoming(body), [], set()
-    while link is not last:
-        if len(link.users) != 1 or link.users[0].block is not body or link.users[0].op is Op.PHI:
-            return None
-        operations.add(_operation(link.users[0], link))
-        link = link.users[0]
-        chain.append(link)
-        if len(operations) > 1:
-            return None
-    inside = [user for user in link.users if user.block is body]
-    if not isinstance(phi.type, IntType) or inside != [phi] or not chain or "" in operations:
+    body, last = phi.block, phi.incoming(phi.block)
+    operation, _ = _next_link(phi)
+    if not isinstance(phi.type, IntType) or operation not in {*_IDENTITIES, *_SELECTED.values()}:
         return None
-    return Reduction(phi, operations.pop(), chain)
+    chain = [phi]
+    while chain[-1] is not last:
+        following, links = _next_link(chain[-1])
+        if following != operation or any(link.block is not body for link in links):
+            return None
+        chain += links
+    inside = [user for user in chain[-1].users if user.block is body]
+    return Reduction(phi, operation, chain[1:]) if inside == [phi] and len(chain) > 1 else None

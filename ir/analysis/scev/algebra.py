@@ -144,6 +144,18 @@ class Algebra:
         found.may_trap |= not self.is_safe_divisor(b)
         return found
 
+    def urem(self, a: Expression, b: Expression) -> Expression:
+        divisor = b.number % (1 << b.bits) if b.kind is Kind.CONSTANT else 0
+        if divisor > 1 and divisor.bit_count() == 1:
+            return self.low_bits(a, divisor.bit_length() - 1)
+        remainder = self.sub(a, self.mul(self.udiv(a, b), b))
+        if divisor and remainder.kind is Kind.ADD:
+            self.ranges.declare(remainder, 0, divisor - 1)
+        return remainder
+
+    def low_bits(self, operand: Expression, count: int) -> Expression:
+        return self.resize(self.resize(operand, count), operand.bits)
+
     def is_safe_divisor(self, divisor: Expression) -> bool:
         return not divisor.may_be_poison and self.ranges.is_non_zero(divisor)
 

@@ -45,6 +45,16 @@ class _Count:
     most: int | None = None
 
 
+def _may_be_taken(source: Block, target: Block) -> bool:
+    branch = source.terminator
+    condition = branch.operands[0]
+    return (
+        branch.op is not Op.BR
+        or not isinstance(condition, ConstInt)
+        or branch.blocks[1 - condition.value] is target
+    )
+
+
 class TripCounts:
     def __init__(self, evolution: ScalarEvolution) -> None:
         self._evolution = evolution
@@ -83,10 +93,12 @@ class TripCounts:
             self._nesting += 1
             self._counts[loop] = self._count_exits(loop)
             self._nesting -= 1
+            self._evolution.ranges.forget()
         return self._counts[loop]
 
     def _count_exits(self, loop: Loop) -> _Count:
-        loops, exits, counts = self._evolution.loops, loop.exit_edges, []
+        loops, counts = self._evolution.loops, []
+        exits = [edge for edge in loop.exit_edges if _may_be_taken(*edge)]
         if not loop.latch or not exits or len(exits) > _MAX_EXITS:
             return _Count()
         for block, target in exits:
@@ -145,7 +157,11 @@ class TripCounts:
 
     def _is_poison_on_wrapping(self, test: Test, block: Block, signed: bool) -> bool:
         wide = self._evolution.extended(test.value, block, 2 * test.counter.bits + 1, signed)
-        return wide.constant_step(test.counter.loop) == test.step
+        if wide.constant_step(test.counter.loop) == test.step:
+            return True
+        # Rising from a non-negative start, it would overflow as a signed number first.
+        rises = test.step > 0 and self._evolution.ranges.span(test.start, signed=True)[0] >= 0
+        return not signed and rises and self._is_poison_on_wrapping(test, block, signed=True)
 
     def _until_equal(self, test: Test, block: Block, must_exit: bool) -> Expression | None:
         """With `must_exit`, nothing else ends the loop, so a run in which the counter wraps to poison has UB."""
@@ -160,7 +176,7 @@ class TripCounts:
             if stride >> twos == 1:
                 return count
             count = algebra.scale(count, pow(stride >> twos, -1, 1 << bits))
-            return algebra.resize(algebra.resize(count, bits - twos), bits)
+            return algebra.low_bits(count, bits - twos)
         if must_exit and any(self._is_poison_on_wrapping(test, block, signed) for signed in (False, True)):
             return algebra.udiv(distance, algebra.constant(bits, stride))
         return None

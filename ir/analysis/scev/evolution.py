@@ -163,6 +163,10 @@ class ScalarEvolution:
 
     def _record(self, instruction: Instruction) -> None:
         """While it is being described, an instruction is opaque to whatever leads back to it."""
+        if loop := self.loops.of(instruction.block):
+            self.counts.backedges(loop)  # first, so that the loop's conditions meet nothing half described
+            if instruction in self._known:
+                return
         found = None
         if instruction not in self._in_progress and self._is_analysed(instruction):
             self._in_progress.add(instruction)
@@ -198,8 +202,10 @@ class ScalarEvolution:
         op, algebra, right = instruction.op, self.algebra, instruction.operands[1]
         if op is Op.ADD or Flag.DISJOINT in instruction.flags:
             return algebra.add(a, b)
-        if op in (Op.SUB, Op.MUL, Op.UDIV):
-            return (algebra.sub if op is Op.SUB else algebra.mul if op is Op.MUL else algebra.udiv)(a, b)
+        if op is Op.MUL:
+            return algebra.mul(a, b)
+        if build := {Op.SUB: algebra.sub, Op.UDIV: algebra.udiv, Op.UREM: algebra.urem}.get(op):
+            return build(a, b)
         if not isinstance(right, ConstInt):
             return None
         number = right.value
@@ -207,9 +213,8 @@ class ScalarEvolution:
             return (algebra.mul if op is Op.SHL else algebra.udiv)(a, algebra.constant(a.bits, 1 << number))
         if op is Op.XOR and right.signed == -1:
             return algebra.sub(b, a)
-        modulus = number + 1 if op is Op.AND else number if op is Op.UREM else 0
-        if modulus > 1 and modulus.bit_count() == 1:
-            return algebra.resize(algebra.resize(a, modulus.bit_length() - 1), a.bits)
+        if op is Op.AND and number and (number + 1).bit_count() == 1:
+            return algebra.low_bits(a, number.bit_length())
         return None
 
     def _cast(self, cast: Instruction) -> Expression:

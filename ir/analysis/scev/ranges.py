@@ -37,12 +37,7 @@ def _opaque_span(expression: Expression) -> Span:
     if isinstance(value, Instruction) and len(value.operands) == 2:
         right = value.operands[1]
         if isinstance(right, ConstInt):
-            known = {
-                Op.AND: (0, right.value),
-                Op.OR: (right.value, top),
-                Op.UREM: (0, max(right.value - 1, 0)),
-            }
-            return known.get(value.op, (0, top))
+            return {Op.AND: (0, right.value), Op.OR: (right.value, top)}.get(value.op, (0, top))
     return 0, top
 
 
@@ -50,6 +45,15 @@ class Ranges:
     def __init__(self, max_backedges: Callable[[Loop], int | None]) -> None:
         self._max_backedges = max_backedges
         self._unwrapped: dict[Expression, Span] = {}
+        self._declared: dict[Expression, Span] = {}
+
+    def declare(self, expression: Expression, low: int, high: int) -> None:
+        """Record bounds that the parts of an expression do not show."""
+        self._unwrapped[expression] = self._declared[expression] = low, high
+
+    def forget(self) -> None:
+        """Drop what was worked out while a loop's count was not yet known."""
+        self._unwrapped.clear()
 
     def span(self, expression: Expression, signed: bool = False) -> Span:
         return self.span_without_wrap(expression, signed) or full_span(expression.bits, signed)
@@ -69,7 +73,7 @@ class Ranges:
         """An interval of unbounded integers which, once wrapped to the type, holds every value."""
         bounds = self._unwrapped.get(expression)
         if bounds is None:
-            low, high = self._compute(expression)
+            low, high = self._declared.get(expression) or self._compute(expression)
             period = 1 << expression.bits
             bounds = self._unwrapped[expression] = (low, high) if high - low < period else (0, period)
         return bounds
