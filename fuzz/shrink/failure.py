@@ -34,14 +34,24 @@ def symptom(trial: Trial) -> str:
 def fired(outcome: Outcome) -> frozenset[str]:
     """The transformations that the target made, by its remarks and by the traces that it left."""
     applied = frozenset(remark.key for remark in outcome.remarks if remark.applied)
-    return applied | traces(outcome.source, outcome.function) if outcome.function else applied
+    if outcome.status is not Status.CHANGED or outcome.function is None:
+        return frozenset()  # remarks do not outlive a failure of LLVM
+    return applied | traces(outcome.source, outcome.function)
 
 
 class Failure:
     """Holds the best trial so far. Each candidate is tried on its witness first, then on fresh inputs."""
 
-    def __init__(self, trial: Trial, progress: Callable[[Trial], None] | None = None, seed: int = 0) -> None:
+    def __init__(
+        self,
+        trial: Trial,
+        progress: Callable[[Trial], None] | None = None,
+        seed: int = 0,
+        loose: bool = False,
+    ) -> None:
+        """If `loose`, any wrong behaviour counts as the same symptom."""
         self.best = trial
+        self._loose = loose
         self._progress = progress
         self._seed = seed
         self._symptom = symptom(trial)
@@ -55,7 +65,7 @@ class Failure:
         """A batch that LLVM crashes on has to be split, so batches pay less for crashes."""
         if not isinstance(self.best.target, LlvmTarget) or self.best.result.kind is Kind.HANG:
             return 1
-        return 32 if self.best.result.witness else 8
+        return 32 if self.best.result.witness or self.best.result.kind is Kind.DOMINANCE else 6
 
     def first_interesting(self, candidates: Sequence[Function]) -> int | None:
         target = self.best.target
@@ -75,9 +85,12 @@ class Failure:
         seconds = _HANG_SECONDS if self.best.result.kind is Kind.HANG else SECONDS / 5
         return target.transform(sources, bool(self._fired), seconds)
 
+    def _is_same(self, trial: Trial) -> bool:
+        return bool(trial.result.witness) if self._loose else symptom(trial) == self._symptom
+
     def _accept(self, trial: Trial) -> bool:
         same_work = not self._fired or bool(self._fired & fired(trial.outcome))
-        if not (trial.failed and symptom(trial) == self._symptom and same_work) or trial.outcome.batch:
+        if not (trial.failed and self._is_same(trial) and same_work) or trial.outcome.batch:
             return False
         self.best = trial
         if self._progress:
@@ -112,7 +125,7 @@ class Failure:
             outcome.source, outcome.function, input, replace(options, timeout=self._replay)
         )
         trial = Trial(target, outcome, replayed)
-        if replayed.witness and (any_kind or symptom(trial) == self._symptom):
+        if replayed.witness and (any_kind or self._is_same(trial)):
             return trial
         return judge(target, outcome, options)
 
@@ -132,7 +145,7 @@ class Failure:
             return best
         options = replace(self._options(best.target), polish=True)
         polished = replace(best, result=check_input(best.source, function, witness.input, options))
-        if polished.result.witness and symptom(polished) == self._symptom:
+        if polished.result.witness and self._is_same(polished):
             self.best, witness = polished, polished.result.witness
         self._poison, self._replay = has_poison(witness.input), _SHORT_REPLAY
         while self._replay < options.timeout:

@@ -14,10 +14,10 @@ _BROKEN = re.compile(r"Broken (?:module|function) found")
 _DOMINANCE = re.compile(
     r"does not dominate all uses|Only PHI nodes may reference their own|PHINode should have one|PHI node entries do not"
 )
-_ASSERTION = re.compile(
-    r"(?:[\w.]+):\d+: (.*): Assertion [`'](.*)' failed|Assertion failed: \((.*)\), function (\w+)"
+_ASSERTION = re.compile(r":\d+: (.*): Assertion [`'](.*)' failed|Assertion failed: \((.*)\), function (\w+)")
+_FATAL = re.compile(
+    r"LLVM ERROR: (.*)|^(.*)\nUNREACHABLE executed|(ERROR: \w+Sanitizer: [-\w]+)", re.MULTILINE
 )
-_FATAL = re.compile(r"LLVM ERROR: (.*)|(.*)\nUNREACHABLE executed|(ERROR: \w+Sanitizer: [-\w]+)")
 _FRAME = re.compile(r"^ *#?\d+ .*?0x[0-9a-f]+ +((?:\(anonymous namespace\)::)?[\w:~]+)[(<]", re.MULTILINE)
 _PLUMBING = re.compile(r"llvm::(?:sys::|report_fatal|llvm_unreachable|report_bad)|SignalHandler|PrintStack")
 _BREAKING_SIGNALS = {

@@ -12,15 +12,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
-from loopfuzz.fuzz.targets.batch import pack
 from loopfuzz.fuzz.targets.diagnosis import first_line, verifier_status
-from loopfuzz.fuzz.targets.embedded import binding
+from loopfuzz.fuzz.targets.llvm_verifier import llvm_complaint
 from loopfuzz.fuzz.targets.target import FAILURES, SECONDS, Outcome, Output, Remark, Status, Target
 from loopfuzz.fuzz.targets.unchanged import same_function
 from loopfuzz.ir.clone import clone_module, extract
 from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.module import Function, Module
-from loopfuzz.ir.text.dialect import LATEST
 from loopfuzz.ir.text.printer import print_module
 from loopfuzz.ir.verify import verify
 
@@ -48,24 +46,6 @@ def _cpu_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, handler)
-
-
-def llvm_complaint(functions: Sequence[Function]) -> str:
-    """What LLVM's parser and verifier say against these functions, each alone in its module; "" if nothing."""
-    llvm = binding()
-    try:
-        text = pack(functions, LATEST)
-        if text is None:
-            return "the functions cannot share a module"
-        # Without debug information, which we never print, a broken module is an exception and no abort.
-        with (
-            llvm.create_context() as context,
-            llvm.parse_assembly(text.encode(errors="replace").decode(), context) as module,
-        ):
-            module.verify()
-    except (RuntimeError, Unsupported) as error:
-        return str(error).removeprefix("LLVM IR parsing error\n")
-    return ""
 
 
 def _second_opinion(outcomes: list[Outcome]) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from loopfuzz.fuzz.targets.batch import isolate, pack, program_index, unpack
 from loopfuzz.fuzz.targets.diagnosis import diagnose
+from loopfuzz.fuzz.targets.llvm_verifier import llvm_complaint
 from loopfuzz.fuzz.targets.machines import LAYOUTS, option_value
 from loopfuzz.fuzz.targets.process import Run
 from loopfuzz.fuzz.targets.target import FAILURES, SECONDS, Outcome, Output, Remark, Status, Target
@@ -19,6 +20,7 @@ from loopfuzz.ir.module import Function, Module
 from loopfuzz.ir.text.dialect import LATEST, restrict
 from loopfuzz.ir.text.parser import parse_module
 from loopfuzz.ir.text.printer import print_module
+from loopfuzz.ir.verify import verify
 
 STRICT_FLOATS = "-hints-allow-reordering=false"
 """Without it, a forced width or a loop's hint lets the vectoriser reorder strict floating point, by design."""
@@ -89,6 +91,8 @@ class LlvmTarget(Target):
         if len(group) == 1:
             self._pin(group[0], failure, remarks, seconds)
             return
+        if failure.status is Status.DOMINANCE and self._settle_unverified(group, failure, seconds):
+            return
         suspect = program_index(failure.log)
         if suspect is not None and suspect < len(group):
             parts = [group[suspect : suspect + 1], group[:suspect] + group[suspect + 1 :]]
@@ -102,6 +106,22 @@ class LlvmTarget(Target):
                 first = group[0]
                 first.status, first.reason, first.log = again.status, again.reason, again.log
                 first.function, first.batch = None, again.text
+
+    def _settle_unverified(self, group: list[Outcome], failure: _Failure, seconds: float) -> bool:
+        """Find all the broken functions in one run, since a pass that breaks one tends to break many."""
+        run, _ = self.run(failure.text, seconds, verify=False)
+        try:
+            functions = unpack(parse_module(run.output), [outcome.source for outcome in group])
+        except InputError:
+            return False
+        problems = [verify(function) if function else [] for function in functions]
+        if not any(problems) or not all(found[0].dominance for found in problems if found):
+            return False
+        for outcome, function, found in zip(group, functions, problems, strict=True):
+            _record(outcome, function)
+            if found and function and (complaint := llvm_complaint([function])):
+                outcome.status, outcome.reason, outcome.log = Status.DOMINANCE, found[0].message, complaint
+        return True
 
     def _attempt(self, group: list[Outcome], remarks: bool, seconds: float) -> _Failure | None:
         sources = [outcome.source for outcome in group]
@@ -142,6 +162,9 @@ class LlvmTarget(Target):
                 (outcome.function,) = unpack(parse_module(run.output), [outcome.source])
             except InputError:
                 outcome.function = None
+            problems = verify(outcome.function) if outcome.function else []
+            if failure.status is Status.DOMINANCE and problems:
+                outcome.reason = problems[0].message
 
     def transform_module(self, module: Module, remarks: bool = False) -> Output:
         size = sum(len(block.instructions) for function in module.definitions for block in function.blocks)

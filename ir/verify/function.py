@@ -9,9 +9,9 @@ from itertools import islice
 from loopfuzz.ir.analysis.dominators import Dominators
 from loopfuzz.ir.errors import InputError, Unsupported
 from loopfuzz.ir.instructions import TERMINATORS, Instruction, Op
-from loopfuzz.ir.module import Block, Function
+from loopfuzz.ir.module import Block, Function, Global
 from loopfuzz.ir.types import VOID
-from loopfuzz.ir.values import Argument, Local
+from loopfuzz.ir.values import Argument
 from loopfuzz.ir.verify.calls import check_attributes, check_metadata
 from loopfuzz.ir.verify.typing import RULES, check_flags
 
@@ -109,6 +109,11 @@ def _edges(function: Function) -> Iterator[Problem]:
                 yield _about(phi, "has different values for two edges from one block")
 
 
+def _is_declared(symbol: Global, function: Function) -> bool:
+    module = getattr(function, "module", None)
+    return module is None or symbol.name in module.functions or symbol.name in module.variables
+
+
 def _uses(function: Function) -> Iterator[Problem]:
     dominators = Dominators(function)
     reachable, arguments = set(dominators.order), set(function.arguments)
@@ -119,11 +124,11 @@ def _uses(function: Function) -> Iterator[Problem]:
         for user in block.instructions:
             is_phi = user.op is phi
             for index, value in enumerate(user.operands):
-                if not isinstance(value, Local):
-                    continue
                 if not isinstance(value, Instruction):
                     if isinstance(value, Argument) and value not in arguments:
                         yield _about(user, f"uses {value!r}, an argument of another function")
+                    elif isinstance(value, Global) and not _is_declared(value, function):
+                        yield _about(user, f"uses {value!r}, which is not in the module")
                     continue
                 source = home.get(value)
                 place = user.blocks[index] if is_phi else block
