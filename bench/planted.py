@@ -21,6 +21,9 @@ from pathlib import Path
 
 from loopfuzz.passes.catalog import PLANTED
 
+_PATIENCE = 4
+"""A campaign is stopped by the clock, which on a busy machine runs ahead of its CPU time."""
+
 
 def _children_seconds() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -31,7 +34,16 @@ def find(bug: str, seed: int, limit: float, shrink: bool) -> tuple[float, str]:
     """The CPU seconds taken, infinite for a miss, and the kind of the finding."""
     with tempfile.TemporaryDirectory() as folder:
         command = [str(Path(sys.executable).with_name("loopfuzz")), "fuzz", "--plant", bug, "--out", folder]
-        command += ["--seed", str(seed), "--jobs", "1", "--max-findings", "1", "--time", f"{limit}s"]
+        command += [
+            "--seed",
+            str(seed),
+            "--jobs",
+            "1",
+            "--max-findings",
+            "1",
+            "--time",
+            f"{_PATIENCE * limit}s",
+        ]
         start = _children_seconds()
         run = subprocess.run(command + ["--no-shrink"] * (not shrink), capture_output=True, text=True)
         seconds = _children_seconds() - start
