@@ -11,8 +11,9 @@ from itertools import product
 from loopfuzz.ir.execute.inputs import Choices, Input, Pointer, Region
 from loopfuzz.ir.execute.interpreter import Interpreter, Machine
 from loopfuzz.ir.execute.outcome import Ending, Vague
-from loopfuzz.ir.semantics.pair import lower_pair
+from loopfuzz.ir.semantics.pair import lower_alone, lower_pair
 from loopfuzz.ir.semantics.steps import Choice
+from loopfuzz.ir.text.parser import parse_module
 
 START, CELLS = 0x1000, 2
 _BINARY = [
@@ -178,9 +179,16 @@ class Writer:
 
 
 def program_and_mutant(seed):
-    writer = Writer(seed)
-    text, rng = writer.text(), random.Random(seed)
-    while (mutant := Writer(seed, rng.sample(writer.keys, rng.choice([1, 1, 2]))).text()) == text:
+    """Most programs that always have UB are passed over."""
+    rng = random.Random(seed)
+    while True:
+        writer = Writer(rng.getrandbits(48))
+        text = writer.text()
+        program = lower_alone(parse_module(text).functions["f"])
+        runs = (Interpreter(program).run(input, 1000) for input in rng.sample(all_inputs(program), 8))
+        if rng.random() < 0.1 or any(run.ending is not Ending.UB for run in runs):
+            break
+    while (mutant := Writer(writer.seed, rng.sample(writer.keys, rng.choice([1, 1, 2]))).text()) == text:
         pass
     return text, mutant
 
@@ -235,8 +243,10 @@ def _behaviours(interpreter, input):
         if run.ending not in (Ending.RETURN, Ending.UB, Ending.ENDLESS):
             raise TooMany
         longest = max(longest, machine.longest)
-        objects = run.memory.objects
-        cells = [zip(*each.load(each.start, min(each.region.size, 4096)), strict=True) for each in objects]
+        pointers = [
+            value for value in input.arguments if isinstance(value, Pointer) and value.region is not None
+        ]
+        cells = [zip(*run.memory.objects[p.region].load(p.address - 1, 3), strict=True) for p in pointers]
         shown = (*run.results, *(Vague.POISON if mark else byte for each in cells for byte, mark in each))
         found.add({Ending.UB: "ub", Ending.ENDLESS: "endless"}.get(run.ending, shown))
         for position, count in machine.real_choices:

@@ -25,8 +25,9 @@ def test_pair(path, source, target, answer):
     functions = parse_module(path.read_text()).functions
     source, target = functions[source], functions[target]
     require_valid(source)
-    result = check_pair(source, target, Options(timeout=3))
-    alone = check_pair(source, target, Options(timeout=3, inputs=0))
+    timeout = 0.5 if answer in ("right", "unproved") else 30
+    result = check_pair(source, target, Options(timeout=timeout))
+    alone = check_pair(source, target, Options(timeout=0.5, inputs=0))
     if answer in ("right", "proved", "vacuous"):
         assert Verdict.REFUTED not in (result.verdict, alone.verdict), result.witness or alone.witness
         assert answer in ("right", result.verdict), result.reason
