@@ -31,6 +31,7 @@ PASS_OF_FOLDER = {
     "recurrence": "vectorize",
     "umin_seq": "scev-expand",
 }
+BOUNDS = {"recurrence": 9, "fusion": 6}  # two vector iterations and a remainder; the constant trip counts
 EXAMPLES = sorted(Path(__file__).parent.glob("examples/*/*.ll"))
 CHANGED = [path for path in EXAMPLES if ";; unchanged" not in path.read_text()]
 
@@ -90,9 +91,10 @@ def test_the_solver_accepts_the_result(path):
     folder = path.parent.name
     for option in ("", ":literal") if folder == "umin_seq" else ("",):
         source, target, _ = transformed(path, option)
-        result = check_pair(
-            source, target, Options(predication=folder == "predication", inputs=32, timeout=60)
+        options = Options(
+            predication=folder == "predication", inputs=32, timeout=60, bound=BOUNDS.get(folder, 3)
         )
+        result = check_pair(source, target, options)
         assert result.verdict in (Verdict.PROVED, Verdict.BOUNDED), result
 
 

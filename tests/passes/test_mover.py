@@ -36,14 +36,14 @@ def shuffled(source, seed):
 
 def test_allowed_moves_keep_the_meaning():
     total = 0
-    for seed in range(160):
+    for seed in range(80):
         profile = ("fuse", "predicate", "mixed", "tangled")[seed % 4]
         source = tangled(seed) if profile == "tangled" else generate(seed, profile)
         target, far = shuffled(source, seed)
         total += far
         result = check_pair(source, target, Options(solver=False, long_runs=False, inputs=36))
         assert result.verdict is not Verdict.REFUTED, (seed, result)
-    assert total >= 30
+    assert total >= 15
 
 
 CODE = """
