@@ -14,10 +14,7 @@ SOURCE = Path(__file__).with_name("data") / "loops.c"
 
 
 def main(clang: str = "clang-22", opt: str = "opt-22", source: Path = SOURCE, timeout: float = 10) -> None:
-    # -O1 would mark each loop as not to be unrolled, which also keeps the vectoriser from interleaving.
-    flags = (
-        "-O1 -funroll-loops -mllvm -unroll-runtime=false -march=x86-64-v3 -ffreestanding -S -emit-llvm -o -"
-    )
+    flags = "-O1 -march=x86-64-v3 -ffreestanding -S -emit-llvm -o -"
     before = subprocess.check_output([clang, "--target=x86_64-linux-gnu", *flags.split(), source], text=True)
     after = subprocess.check_output([opt, "-O3", "-S"], input=before, text=True)
     targets, verdicts, complete = parse_module(after).functions, Counter(), 0

@@ -116,3 +116,7 @@ int any_odd(const long *a, long n) {
     if (a[n] & 1) found = 1;
   return found;
 }
+
+void fill_ramp(uint16_t *out, uint16_t start, uint16_t step, size_t n) {
+  for (size_t i = 0; i < n; i++, start += step) out[i] = start;
+}

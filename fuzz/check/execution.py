@@ -25,6 +25,8 @@ class Tally:
     agreed: int = 0
     wasted: int = 0
     went_round: bool = False
+    headers: frozenset[Node] = frozenset()
+    """Of the target's loops."""
     unreached: set[Node] = field(default_factory=set)
     witness: Judgement | None = None
     doubts: int = 0
@@ -33,6 +35,10 @@ class Tally:
     """If runs differed and yet refuted nothing: the construct to blame."""
     obstacle: str = ""
     """Why the last wasted run was."""
+
+    @property
+    def entered(self) -> set[str]:
+        return {node.name for node in self.headers - self.unreached}
 
 
 class Execution:
@@ -44,7 +50,8 @@ class Execution:
         self._patience = math.inf
         self._sampler = Sampler(pair.source, options.seed, options.poison_inputs, pair.vscale)
         self._size = sum(len(node.steps) + 1 for node in pair.source.nodes)
-        self.tally = Tally(unreached={loop.header for loop in pair.target.loops})
+        headers = frozenset(loop.header for loop in pair.target.loops)
+        self.tally = Tally(headers=headers, unreached=set(headers))
 
     @property
     def _over(self) -> bool:

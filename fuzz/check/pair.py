@@ -124,7 +124,9 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
             result = _refutation(question, execution.tally.witness, options)
             return replace(_counted(result, execution.tally), solver_seconds=spent)
         results.append(
-            replace(_counted(_verdict(answer, execution.tally), execution.tally), solver_seconds=spent)
+            replace(
+                _counted(_verdict(answer, execution.tally, options), execution.tally), solver_seconds=spent
+            )
         )
     return _weakest(questions, results)
 
@@ -151,7 +153,7 @@ def _solve(judge: Judge, tally: Tally, options: Options, seconds: float) -> Answ
     return answer
 
 
-def _verdict(answer: Answer, tally: Tally) -> Result:
+def _verdict(answer: Answer, tally: Tally, options: Options) -> Result:
     if isinstance(answer, Proved):
         return Result(Verdict.PROVED, explanation=answer.explanation)
     if isinstance(answer, Vacuous):
@@ -161,7 +163,15 @@ def _verdict(answer: Answer, tally: Tally) -> Result:
             Verdict.UNKNOWN, reason=f"the runs differ, but that may be allowed by {tally.unexplained}"
         )
     if isinstance(answer, Bounded):
-        return Result(Verdict.BOUNDED, reason=answer.reason, bound=answer.bound, unreached=answer.unreached)
+        missed = [name for name in answer.unreached if name in tally.entered]
+        if options.bound is not None or not missed:
+            return Result(
+                Verdict.BOUNDED, reason=answer.reason, bound=answer.bound, unreached=answer.unreached
+            )
+        # A bound that we chose, and that skips a loop which inputs do reach, would promise more than it holds.
+        answer = Unknown(
+            f"right up to {answer.bound} iterations, too few to enter %{missed[0]}; {answer.reason}"
+        )
     assert isinstance(answer, Unknown)
     if tally.agreed:
         return Result(

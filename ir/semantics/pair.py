@@ -46,6 +46,11 @@ class Pair:
         return min((item.what for item in self.target.unmodelled - inherited), default="")
 
 
+def _passing(function: Function) -> list[set[str]]:
+    sets = function.result_attributes, *(argument.attributes for argument in function.arguments)
+    return [attributes.keys() & {"signext", "zeroext", "inreg"} for attributes in sets]
+
+
 def lower_pair(source: Function, target: Function, vscale: int = 1, guards: Guards = Guards.FREE) -> Pair:
     """Raises `Unsupported`. Both functions must be valid."""
     for function in source, target:
@@ -53,6 +58,8 @@ def lower_pair(source: Function, target: Function, vscale: int = 1, guards: Guar
             raise function.unsupported
     if source.signature.text != target.signature.text:
         raise Unsupported(f"a change of signature, from {source.signature} to {target.signature}")
+    if _passing(source) != _passing(target):
+        raise Unsupported("a change to how arguments or the result are passed")
     world = World(source.module, target.module)
     programs = [lower(function, world, vscale, guards) for function in (source, target)]
     for program in programs:
