@@ -39,6 +39,10 @@ def fired(outcome: Outcome) -> frozenset[str]:
     return applied | traces(outcome.source, outcome.function)
 
 
+def _source_is_endless(trial: Trial) -> bool:
+    return trial.result.witness is not None and trial.result.witness.source.startswith("never returns")
+
+
 class Failure:
     """Holds the best trial so far. Each candidate is tried on its witness first, then on fresh inputs."""
 
@@ -86,6 +90,8 @@ class Failure:
         return target.transform(sources, bool(self._fired), seconds)
 
     def _is_same(self, trial: Trial) -> bool:
+        if _source_is_endless(trial) and not _source_is_endless(self.best):
+            return False  # which would still be a failure, but a less convincing one
         return bool(trial.result.witness) if self._loose else symptom(trial) == self._symptom
 
     def _accept(self, trial: Trial) -> bool:

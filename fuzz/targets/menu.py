@@ -24,7 +24,7 @@ class Family:
 
 
 _VECTORIZE = (
-    "force-vector-interleave=1|1|1|2|3|4 enable-interleaved-mem-accesses enable-masked-interleaved-mem-accesses "
+    "force-vector-interleave=1|1|1|2|2|4 enable-interleaved-mem-accesses enable-masked-interleaved-mem-accesses "
     "prefer-predicate-over-epilogue=predicate-else-scalar-epilogue|predicate-dont-vectorize "
     "force-tail-folding-style=data|data-and-control|data-without-lane-mask epilogue-vectorization-force-VF=2|4 "
     "prefer-inloop-reductions prefer-predicated-reduction-select force-ordered-reductions "

@@ -51,10 +51,11 @@ def print_pipeline(steps: Sequence[Step], depth: int = 0) -> str:
 
 
 def plainer(steps: Sequence[Step]) -> list[list[Step]]:
-    """The same passes with their outermost adaptor left out, or without their parameters."""
+    """The same passes with the adaptors around them all left out, or without their parameters."""
     variants = []
-    if all(step.adaptors and step.adaptors[0] == steps[0].adaptors[0] for step in steps):
-        variants.append([Step(step.text, step.adaptors[1:]) for step in steps])
+    for depth in range(len(steps[0].adaptors), 0, -1):
+        if all(step.adaptors[:depth] == steps[0].adaptors[:depth] for step in steps):
+            variants.append([Step(step.text, step.adaptors[depth:]) for step in steps])
     for index, step in enumerate(steps):
         if "<" in step.text and step.works and not step.text.startswith("default"):
             variants.append([*steps[:index], Step(step.name, step.adaptors), *steps[index + 1 :]])
