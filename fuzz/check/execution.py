@@ -32,9 +32,17 @@ class Tally:
     doubts: int = 0
     """Runs of both functions from which nothing could be concluded."""
     unexplained: str = ""
-    """If runs differed and yet refuted nothing: the construct to blame."""
+    """What looked wrong, and yet refuted nothing."""
     obstacle: str = ""
     """Why the last wasted run was."""
+
+    def note(self, judgement: Judgement) -> None:
+        """Remember if a judgement that refutes nothing still speaks against the target."""
+        source, target = judgement.source, judgement.target
+        if judgement.difference:
+            self.unexplained = f"the runs differ, but that may be allowed by {judgement.doubt}"
+        elif target and target.ending is Ending.FUEL and target.steps > 16 * source.steps + FUEL // 2:
+            self.unexplained = f"where the source takes {source.steps} steps, the target is {target.reason}"
 
     @property
     def entered(self) -> set[str]:
@@ -65,7 +73,7 @@ class Execution:
         self.tally.doubts, self._patience = 0, math.inf
         self._screen(count, long_run)
         if closely and not self._over and self._judge.pair.has_fine_print:
-            self._interpret(count // 2, FUEL // 4)
+            self._interpret(count // 2, FUEL // 8)
 
     def _interpret(self, count: int, steps: int) -> None:
         """Judge up to `count` inputs with every rule in force, in about `steps` steps."""
@@ -92,17 +100,15 @@ class Execution:
             if self._over or (len(too_long) == 6 and self.tally.agreed == before):
                 break
         if too_long and not (self._over or screen.went_round):
-            self._persevere(screen, too_long)
+            self._persevere(screen, too_long, 40_000_000 if long_run and self._options.solver else 3_000_000)
         self.tally.went_round |= screen.went_round
         self.tally.unreached &= screen.unreached
         return None
 
-    def _persevere(self, screen: Screen, samples: list[Sample]) -> None:
+    def _persevere(self, screen: Screen, samples: list[Sample], fuel: int) -> None:
         """For a source whose loops never end, or have large constant trip counts."""
-        thorough = self._options.solver
         if self._settle(samples[0].input, FUEL // 10).source.ending is not Ending.FUEL:
-            return self._interpret(16 if thorough else 4, FUEL)
-        fuel = 100_000_000 if thorough else 3_000_000
+            return self._interpret(8, FUEL // 3)
         for sample in samples:
             if self._over or fuel <= 0:
                 break
@@ -136,6 +142,5 @@ class Execution:
             tally.wasted += 1
             tally.doubts += bool(judgement.target)
             tally.obstacle = judgement.doubt or (judgement.target or judgement.source).reason
-            if judgement.difference:
-                tally.unexplained = judgement.doubt
+            tally.note(judgement)
         return judgement

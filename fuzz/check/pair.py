@@ -13,6 +13,8 @@ from loopfuzz.fuzz.check.judge import FUEL, Judge, Judgement, Ruling
 from loopfuzz.fuzz.check.native import shows_natively
 from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
 from loopfuzz.fuzz.check.simplify import Simplifier
+from loopfuzz.fuzz.targets.unchanged import same_function
+from loopfuzz.ir.clone import extract, needed_globals
 from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.execute.inputs import Input
 from loopfuzz.ir.module import Function
@@ -51,7 +53,10 @@ def check_pair(source: Function, target: Function, options: Options = _DEFAULTS)
     """The source must be valid."""
     start = time.monotonic()
     try:
-        result = _malformed(target) or _answer(source, target, options, start + options.timeout)
+        result = _malformed(target)
+        if not result and options.solver and _are_identical(source, target):
+            result = Result(Verdict.PROVED, explanation=("The two functions are identical.",))
+        result = result or _answer(source, target, options, start + options.timeout)
     except Unsupported as error:
         result = Result(Verdict.UNSUPPORTED, reason=str(error))
     return replace(result, seconds=time.monotonic() - start)
@@ -83,6 +88,20 @@ def _malformed(target: Function) -> Result | None:
         return None
     problem = next((problem for problem in problems if not problem.dominance), problems[0])
     return Result(Verdict.REFUTED, Kind.DOMINANCE if problem.dominance else Kind.INVALID, problem.message)
+
+
+def _are_identical(source: Function, target: Function) -> bool:
+    if source.unsupported or target.unsupported or source.module.layout is not target.module.layout:
+        return False
+    if [len(block.instructions) for block in source.blocks] != [len(b.instructions) for b in target.blocks]:
+        return False
+    symbols = [needed_globals(function) for function in (source, target)]
+    if any(symbol.unsupported or getattr(symbol, "blocks", None) for each in symbols for symbol in each):
+        return False
+    twin = extract(target)
+    twin.name = source.name
+    keywords = [{symbol.name: {*symbol.keywords} for symbol in each} for each in symbols]
+    return keywords[0] == keywords[1] and same_function(source, twin)
 
 
 def _questions(
@@ -139,8 +158,8 @@ def _solve(judge: Judge, tally: Tally, options: Options, seconds: float) -> Answ
         judgement = judge.judge(input, 20 * FUEL, certified)
         if judgement.ruling is Ruling.REFUTED:
             tally.witness = judgement
-        elif judgement.difference:
-            tally.unexplained = judgement.doubt
+        else:
+            tally.note(judgement)
         return judgement.ruling is Ruling.REFUTED
 
     answer = refine(
@@ -159,9 +178,7 @@ def _verdict(answer: Answer, tally: Tally, options: Options) -> Result:
     if isinstance(answer, Vacuous):
         return Result(Verdict.VACUOUS, reason="the source has UB on every input")
     if tally.unexplained:
-        return Result(
-            Verdict.UNKNOWN, reason=f"the runs differ, but that may be allowed by {tally.unexplained}"
-        )
+        return Result(Verdict.UNKNOWN, reason=tally.unexplained)
     if isinstance(answer, Bounded):
         missed = [name for name in answer.unreached if name in tally.entered]
         if options.bound is not None or not missed:

@@ -54,3 +54,12 @@ define i8 @loads_once(ptr %p) {
 }
 
 !0 = !{}
+
+; Identical functions need no modelling.
+; loads_invariant -> loads_invariant_again: proved
+define i8 @loads_invariant_again(ptr %q) {
+  %before = load i8, ptr %q, !invariant.load !0
+  store i8 1, ptr %q
+  %after = load i8, ptr %q, !invariant.load !0
+  ret i8 %after
+}
