@@ -95,7 +95,7 @@ def _are_identical(source: Function, target: Function) -> bool:
         return False
     if [len(block.instructions) for block in source.blocks] != [len(b.instructions) for b in target.blocks]:
         return False
-    symbols = [needed_globals(function) for function in (source, target)]
+    symbols = [[s for s in needed_globals(f) if s is not f] for f in (source, target)]
     if any(symbol.unsupported or getattr(symbol, "blocks", None) for each in symbols for symbol in each):
         return False
     twin = extract(target)
