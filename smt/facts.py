@@ -102,10 +102,10 @@ class Facts:
         return FALSE if not left else TRUE if left == values else None
 
     def possible(self, term: Term) -> Ranges:
-        values = ranges.possible(term, self.ranges)
-        if term in self._extents:
-            for least, greatest in self._extents[term].values():
-                unwrapped = ranges.span(1 - least, (1 << term.bits) - 1 - greatest, term.bits)
+        values, (base, at) = ranges.possible(term, self.ranges), linear.split(term)
+        if base and base in self._extents:
+            for least, greatest in self._extents[base].values():
+                unwrapped = ranges.span(at + 1 - least, at + (1 << term.bits) - 1 - greatest, term.bits)
                 values = ranges.intersection(values, unwrapped) or values
         return values
 
@@ -125,6 +125,8 @@ class Facts:
         return TRUE if extent and extent[0] <= signed(at, term.args[0].bits) <= extent[1] else None
 
     def _extract(self, term: Term) -> Term | None:
+        if term.detail and (values := ranges.possible(term, self.ranges))[0][0] == values[-1][1]:
+            return const(term.bits, values[0][0])
         low = self._low_bits.get(term.args[0])
         return (
             bitwise.extract(low, term.detail, term.bits)
@@ -257,18 +259,28 @@ class Facts:
             if step and step.value:
                 self.assume(compare.within(linear.subtract(b, a), ((1, step.value),)))
 
-    def _clause(self, clause: Term) -> None:
-        """The failure of a test for overlap, on two stretches of memory that do not wrap, sets them apart."""
-        if len(clause.args) == 2 and all(part.op == "ult" for part in clause.args):
-            (a, b_end), (b, a_end) = (part.args for part in clause.args)
-            a_size, b_size = linear.subtract(a_end, a).value, linear.subtract(b_end, b).value
-            if (
-                a_size
-                and b_size
-                and all(self.decide(compare.less(*s)) is TRUE for s in ((a, a_end), (b, b_end)))
-            ):
-                overlapping = ranges.span(1 - a_size, b_size - 1, a.bits)
-                self.assume(logic.negate(compare.within(linear.subtract(a, b), overlapping)))
+    def _distances(self) -> Iterator[Term]:
+        """What comparisons of addresses that do not wrap, such as a test for overlap, say of their distance."""
+        for term, value in self._truths.items():
+            options = (
+                [(term, value)] if term.op != "all" else [(p, FALSE) for p in term.args if value is FALSE]
+            )
+            found = [self._distance(*option) for option in options[:3]]
+            if all(found) and len(bases := {each[0] for each in found if each}) == 1 and len(options) < 3:
+                yield compare.within(bases.pop(), ranges.union(r for each in found if each for r in each[1]))
+
+    def _distance(self, test: Term, value: Term) -> tuple[Term, Ranges] | None:
+        if test.op == "not":
+            test, value = test.args[0], logic.negate(value)
+        if test.op != "ult" or not all(linear.split(arg)[0] in self._extents for arg in test.args):
+            return None
+        low, high = test.args if value is TRUE else test.args[::-1]
+        gaps = ranges.span(value is TRUE, self.possible(high)[-1][1] - self.possible(low)[0][0], low.bits)
+        base, at = linear.split(linear.subtract(high, low))
+        if base is None:
+            return None
+        gaps, opposite = ranges.shifted(gaps, -at, low.bits), linear.scale(base, -1)
+        return (base, gaps) if base.id < opposite.id else (opposite, ranges.negated(gaps, low.bits))
 
     def refresh(self, clauses_only: bool = False) -> None:
         """Restate old facts in the light of newer ones. Raises `Contradiction` if it sees one."""
@@ -277,9 +289,8 @@ class Facts:
             self.reconsider()
             for condition in list(self._restated(clauses_only)):
                 self.assume(condition)
-            for term, value in list(self._truths.items()):
-                if term.op == "all" and value is FALSE:
-                    self._clause(term)
+            for condition in () if clauses_only else list(self._distances()):
+                self.assume(condition)
             if self.changes == before:
                 break
         self.reconsider()

@@ -19,9 +19,12 @@ from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.symbolic.world import World
 from loopfuzz.smt.terms import logic
 from loopfuzz.smt.terms.core import Term
+from loopfuzz.smt.terms.rewrite import spell_out
 from loopfuzz.smt.witness import Witness, wishes
 
 WISH_SECONDS = 1.0
+_BATCH, _BATCH_SECONDS = 8, 0.4
+"""Failures go to the solver this many at a time, and singly if that takes longer."""
 
 
 class Refutation(Exception):
@@ -52,14 +55,29 @@ class Problem:
         self, failures: Sequence[Failure], excuse: Term, facts: Facts, axioms: Sequence[Term]
     ) -> tuple[Failure, Model] | None:
         """A failure that can hold without the excuse, if any can. Raises `GiveUp` or `OutOfTime`."""
-        for failure in failures:
-            goal = logic.both(failure.condition, logic.negate(excuse))
+        pending = [failures[start : start + _BATCH] for start in reversed(range(0, len(failures), _BATCH))]
+        obstacle = None
+        while pending:
+            batch = pending.pop()
+            goal = logic.both(logic.some(failure.condition for failure in batch), logic.negate(excuse))
+            purpose = f"unsat unless {' or '.join(dict.fromkeys(map(str, batch)))}"
+            seconds = _BATCH_SECONDS if len(batch) > 1 or obstacle else None
             try:
-                model = self.solver.find(goal, facts, axioms, purpose=f"unsat unless {failure}")
+                model = self.solver.find(goal, facts, axioms, purpose=purpose, seconds=seconds)
             except GiveUp as error:
-                raise GiveUp(f"{error}, on whether {failure}") from None
+                if len(batch) > 1:
+                    pending += [[failure] for failure in reversed(batch)]
+                elif obstacle:
+                    break
+                else:
+                    obstacle = f"{error}, on whether {batch[0]}"
+                continue
             if model:
-                return failure, model
+                spelt: dict[Term, Term] = {}
+                holding = (f for f in batch if model[spell_out(f.condition, facts, spelt, self.clock.tick)])
+                return next(holding, batch[0]), model
+        if obstacle:
+            raise GiveUp(obstacle)
         return None
 
     def seek_witness(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -27,7 +28,17 @@ _SPARE_STEPS = 6_000
 
 def refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Answer:
     """`confirm` says whether an input is a real witness. Not for use by two threads at once."""
-    forget()
+    collecting = gc.isenabled()
+    gc.disable()  # terms live until the end, so collections would only go over them again and again
+    try:
+        return _refine(pair, limits, confirm)
+    finally:
+        forget()
+        if collecting:
+            gc.enable()
+
+
+def _refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Answer:
     problem = Problem(pair, limits, confirm)
     search = Search(problem)
     try:
@@ -47,8 +58,6 @@ def refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Answ
         return refutation.answer
     except OutOfTime:
         return search.answer(f"the time limit of {limits.seconds:g} s ran out")
-    finally:
-        forget()
 
 
 def _by_induction(problem: Problem) -> Answer:

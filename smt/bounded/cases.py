@@ -5,18 +5,22 @@ A run goes on in one of the two cases. The other is run later from the start, wi
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from loopfuzz.ir.semantics.steps import Node
+from loopfuzz.smt.clock import GiveUp
 from loopfuzz.smt.facts import Contradiction, Facts
 from loopfuzz.smt.problem import Problem
 from loopfuzz.smt.symbolic.execution import Execution
 from loopfuzz.smt.symbolic.machine import Machine, Thread
 from loopfuzz.smt.symbolic.shape import Cycle
-from loopfuzz.smt.terms import logic
-from loopfuzz.smt.terms.core import FALSE, FLEETING, LOADED, TRUE, Term
+from loopfuzz.smt.terms import compare, logic
+from loopfuzz.smt.terms.core import FALSE, FLEETING, LOADED, TRUE, Term, const
+
+_MOST_PARTS = 6
+"""A conjunction of up to this many tests is split test by test, which gives simpler facts."""
 
 _MOST_DATA_SPLITS = 2
 """A case that has taken this many exits that depend on memory merges further ones, as cases would multiply."""
@@ -56,13 +60,7 @@ class CaseRun(Execution):
         return True
 
     def split(self, condition: Term) -> Term:
-        facts = self.case.facts
-        negated = condition.op == "not"
-        whole = logic.negate(condition) if negated else condition
-        for part in whole.args if whole.op == "all" else ():
-            if not part.taint & (LOADED | FLEETING) and facts.decide(condition).value is None:
-                self._fork(facts.decide(logic.negate(part) if negated else part))
-        return self._fork(facts.decide(condition))
+        return self._fork(self.case.facts.decide(condition))
 
     def _fork(self, condition: Term) -> Term:
         """Goes on without the condition if that can be, and leaves the other case for later."""
@@ -102,7 +100,15 @@ class SourceRun(CaseRun):
         )
 
     def split(self, condition: Term) -> Term:
-        return condition if self.machine.choices.open else super().split(condition)
+        if self.machine.choices.open:
+            return condition
+        facts = self.case.facts
+        negated = condition.op == "not"
+        whole = logic.negate(condition) if negated else condition
+        for part in whole.args if whole.op == "all" and len(whole.args) <= _MOST_PARTS else ():
+            if not part.taint & (LOADED | FLEETING) and facts.decide(condition).value is None:
+                self._fork(facts.decide(logic.negate(part) if negated else part))
+        return super().split(condition)
 
     def goes_on(self, thread: Thread, hesitant: bool) -> bool:
         cycles, agenda = self.shape.around[thread.node], self.agenda
@@ -149,6 +155,7 @@ class TargetRun(CaseRun):
     def __init__(self, problem: Problem, machine: Machine, source: SourceRun, excuse: Term) -> None:
         super().__init__(problem, machine, source.case, source.agenda)
         self.enters: dict[Cycle, Term] = {}
+        self._tests: Counter[Term] = Counter()
         self._wanted = logic.negate(excuse)
         self._usual_rounds = max(source.reaches, default=0)
         self._most_rounds = 2 * source.rounds + 8
@@ -157,6 +164,28 @@ class TargetRun(CaseRun):
     def may_hold(self, condition: Term) -> bool:
         goal = logic.both(condition, self._wanted)
         return self.problem.solver.may_hold(goal, self.case.facts, "can the target take this path?")
+
+    def split(self, condition: Term) -> Term:
+        """If the source's path has fixed the target's trip count, one query settles all its tests."""
+        atom = condition.args[0] if condition.op == "not" else condition
+        if atom.op == "within" and not atom.taint & FLEETING:
+            tested = atom.args[0]
+            self._tests[tested] += 1
+            if self._tests[tested] == 2 and (value := self._only_value(tested)):
+                self.splits += 1
+                self.case.facts.assume(compare.equal(tested, value))
+                self.case.facts.reconsider()
+        return super().split(condition)
+
+    def _only_value(self, term: Term) -> Term | None:
+        solver, facts = self.problem.solver, self.case.facts
+        with suppress(GiveUp):
+            if model := solver.find(
+                self._wanted, facts, purpose="any input", seconds=0.3, rough=True, likely=True
+            ):
+                value = const(term.bits, model[term])
+                return None if self.may_hold(compare.differ(term, value)) else value
+        return None
 
     def goes_on(self, thread: Thread, hesitant: bool) -> bool:
         if hesitant:

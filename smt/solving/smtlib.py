@@ -44,15 +44,11 @@ def detail_needed(term: Term) -> Detail:
     )
 
 
-def _sort(bits: int) -> str:
-    return "Bool" if bits == 1 else f"(_ BitVec {bits})"
-
-
 def _number(value: int, bits: int) -> str:
     return f"(_ bv{value & (1 << bits) - 1} {bits})"
 
 
-def _fold(operator: str, parts: Sequence[str]) -> str:
+def fold(operator: str, parts: Sequence[str]) -> str:
     return parts[0] if len(parts) == 1 else f"({operator} {' '.join(parts)})"
 
 
@@ -80,7 +76,7 @@ class Script:
         lets = [
             f"(let ({' '.join(line for _, line in layer)})" for _, layer in groupby(bindings, lambda b: b[0])
         ]
-        body = _fold("and", [*(self._names[term] for term in conditions), *self._definitions] or ["true"])
+        body = fold("and", [*(self._names[term] for term in conditions), *self._definitions] or ["true"])
         formula = "\n".join([*lets, body]) + ")" * len(lets)
         if self._bound:
             formula = f"(forall ({' '.join(self._bound)})\n{formula})"
@@ -89,20 +85,24 @@ class Script:
     def _bind(self, term: Term) -> str:
         names = self._names
         if term.value is not None:
-            names[term] = _number(term.value, term.bits) if term.bits > 1 else ("false", "true")[term.value]
+            names[term] = (
+                self._constant(term.value, term.bits) if term.bits > 1 else ("false", "true")[term.value]
+            )
             return ""
         quantified = self._universal and term.taint & OPEN
         if term.op == "var":
             name = names[term] = f"{re.sub('[^%@A-Za-z0-9.]', '_', term.detail[0])}!{len(names)}"
             name = names[term] = name if name[0].isalpha() or name[0] == "%" else f"_{name}"
             if quantified:
-                self._bound.append(f"({name} {_sort(term.bits)})")
+                self._bound.append(f"({name} {self._sort(term.bits)})")
             else:
                 self._declare(name, term)
+                self._unknown(name, term)
             return ""
         name = names[term] = f"t{len(names)}"
-        if term.op not in ("apply", "shorthand", "float") and detail_needed(term) <= self._detail:
+        if term.op not in ("apply", "shorthand", "float") and self._interprets(term):
             return f"({name} {self._spell(term)})"
+        self._unknown(name, term)
         if term.op in ("apply", "shorthand") and not quantified:
             self._declare(f"value!{name}", term)
             self._definitions.append(f"(= value!{name} {name})")
@@ -110,9 +110,21 @@ class Script:
             self._definitions.append(meaning)
         return f"({name} ({self._function(term)} {' '.join(names[arg] for arg in term.args)}))"
 
+    def _sort(self, bits: int) -> str:
+        return "Bool" if bits == 1 else f"(_ BitVec {bits})"
+
+    def _constant(self, value: int, bits: int) -> str:
+        return _number(value, bits)
+
+    def _interprets(self, term: Term) -> bool:
+        return detail_needed(term) <= self._detail
+
+    def _unknown(self, name: str, term: Term) -> None:
+        """Says what its sort does not, of a term whose value the solver picks."""
+
     def _declare(self, name: str, term: Term) -> None:
         self.leaves[name] = term
-        self._declarations.append(f"(declare-const {name} {_sort(term.bits)})")
+        self._declarations.append(f"(declare-const {name} {self._sort(term.bits)})")
 
     def _function(self, term: Term) -> str:
         widths = [arg.bits for arg in term.args]
@@ -129,7 +141,7 @@ class Script:
                 f"f{len(self._functions)}!{re.sub('[^A-Za-z0-9]+', '_', str(label))[:40]}"
             )
             self._declarations.append(
-                f"(declare-fun {name} ({' '.join(map(_sort, widths))}) {_sort(term.bits)})"
+                f"(declare-fun {name} ({' '.join(map(self._sort, widths))}) {self._sort(term.bits)})"
             )
         return self._functions[key]
 
@@ -141,6 +153,11 @@ class Script:
         args = [self._names[arg] for arg in term.args]
         if op in ("not", "ite", "all") or (op == "xor" and bits == 1):
             return f"({'and' if op == 'all' else op} {' '.join(args)})"
+        return self._value(term)
+
+    def _value(self, term: Term) -> str:
+        op, bits = term.op, term.bits
+        args = [self._names[arg] for arg in term.args]
         if op == "within":
             return self._within(term.args[0], term.detail)
         if op == "inside":
@@ -164,9 +181,9 @@ class Script:
         if op == "sum":
             added, taken = self._sides(term)
             return (
-                f"(bvsub {_fold('bvadd', added or [_number(0, bits)])} {_fold('bvadd', taken)})"
+                f"(bvsub {fold('bvadd', added or [_number(0, bits)])} {fold('bvadd', taken)})"
                 if taken
-                else _fold("bvadd", added)
+                else fold("bvadd", added)
             )
         if op == "extract":
             return f"((_ extract {term.detail + bits - 1} {term.detail}) {args[0]})"
@@ -201,13 +218,13 @@ class Script:
             else:
                 upper = f"(bvule {name} {_number(high, bits)})"
                 tests.append(f"(and (bvule {_number(low, bits)} {name}) {upper})" if low else upper)
-        return _fold("or", tests)
+        return fold("or", tests)
 
     def _equals(self, x: Term, value: int) -> str:
         added, taken = self._sides(x) if x.op == "sum" else ([self._names[x]], [])
         if value or not taken:
             taken.append(_number(value, x.bits))
-        return f"(= {_fold('bvadd', added or [_number(0, x.bits)])} {_fold('bvadd', taken)})"
+        return f"(= {fold('bvadd', added or [_number(0, x.bits)])} {fold('bvadd', taken)})"
 
     def _overflow(self, term: Term) -> str:
         (op, is_signed), bits = term.detail, term.args[0].bits

@@ -7,11 +7,14 @@ can only add models, so `unsat` is final. A model is checked against everything,
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from loopfuzz.smt.clock import Clock, GiveUp
 from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.solving import z3_bridge
+from loopfuzz.smt.solving.integers import IntegerScript, is_linear
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.solving.smtlib import Detail, Script, detail_needed
 from loopfuzz.smt.terms import logic
@@ -22,6 +25,23 @@ _MOST_RELATED = 40
 _LAZY_ROUNDS = 4
 _MOST_TERMS = 400_000
 _FLOAT_SECONDS = 2.0
+
+_ORDERING = frozenset(("ult", "within", "inside", "overflow"))
+
+
+class _Turn(NamedTuple):
+    in_integers: bool
+    engine: z3_bridge.Engine
+    seconds: float
+
+
+_TURNS = (
+    _Turn(True, "core", 0.3),
+    _Turn(False, "core", 0.1),
+    _Turn(False, "blaster", 1.0),
+    _Turn(True, "core", 2.0),
+    _Turn(False, "blaster", 10.0),
+)
 
 _leaves: dict[Term, frozenset[Term]] = new_cache()
 
@@ -72,12 +92,14 @@ class Solver:
         except GiveUp:
             return True
 
-    def ask(self, script: Script, purpose: str, seconds: float) -> dict[Term, int] | None:
+    def ask(
+        self, script: Script, engine: z3_bridge.Engine, purpose: str, seconds: float
+    ) -> dict[Term, int] | None:
         self.clock.tick()
         self.queries += 1
         status = "unknown"
         try:
-            values = z3_bridge.check(script.text, min(seconds, self.clock.left))
+            values = z3_bridge.check(script.text, engine, min(seconds, self.clock.left))
             status = "unsat" if values is None else "sat"
         finally:
             self.record(script, purpose, status)
@@ -109,9 +131,12 @@ class _Query:
         self.universal = universal
         self.clock = Clock(seconds)
         self.detail = Detail.OUTLINE
+        self.in_integers = True
+        self.turn: _Turn | None = None
+        self.rounds = 0
         self.told = [goal]
         self.untold = facts.constraints()
-        self.axioms = len(axioms)
+        self.axioms = set(axioms)
         self.untold += axioms
 
     def answer(self, most: Detail, likely: bool) -> Model | None:
@@ -122,33 +147,66 @@ class _Query:
             if not self.universal and all(guess[condition] for condition in (*self.told, *self.untold)):
                 return guess
         self._tell_related()
-        rounds = 0
         while FALSE not in self.told:
-            script = Script(self.told, self.detail, self.universal)
-            if len(script.terms) > _MOST_TERMS:
-                raise GiveUp("a query is too large for the solver")
-            limit = min(self.clock.left, _FLOAT_SECONDS) if self.detail is Detail.FLOATS else self.clock.left
-            values = self.solver.ask(script, self.purpose, limit)
+            terms = below(self.told)
+            values = self._ask(terms)
             if values is None:
                 return None
             model = self._model(values)
-            broken = [condition for condition in self.untold if not model[condition]]
-            if broken:
-                rounds += 1
-                self._tell(broken[: _MOST_RELATED * rounds] if rounds <= _LAZY_ROUNDS else self.untold)
-                continue
-            if self.detail is Detail.OUTLINE < most and self._advance(Detail.MEMORY):
-                continue
-            closed = [condition for condition in self.told if not (self.universal and condition.taint & OPEN)]
-            if len(closed) == len(self.told) and all(model[condition] for condition in closed):
+            if not self._refine(model, terms, most):
                 return model
-            harder = [need for need in map(detail_needed, script.terms) if self.detail < need <= most]
-            if not harder:
-                if most is Detail.OUTLINE or all(model[condition] for condition in closed):
-                    return model
-                raise GiveUp("the solver does not know an operation exactly")
-            self._advance(min(harder))
         return None
+
+    def _ask(self, terms: list[Term]) -> dict[Term, int] | None:
+        """Tries each way to decide what has been told, for a growing time; first, the one that last answered."""
+        if len(terms) > _MOST_TERMS:
+            raise GiveUp("a query is too large for the solver")
+        if self.universal:
+            return self.solver.ask(
+                Script(self.told, self.detail, True), "general", self.purpose, self.clock.left
+            )
+        if self.detail is Detail.FLOATS:
+            seconds = min(self.clock.left, _FLOAT_SECONDS)
+            return self.solver.ask(Script(self.told, self.detail), "blaster", self.purpose, seconds)
+        wide = self.in_integers and any(term.op in _ORDERING and term.args[0].bits > 16 for term in terms)
+        turns = [turn for turn in _TURNS if wide or not turn.in_integers]
+        for turn in sorted(turns, key=lambda turn: turn is not self.turn):
+            if self.clock.left <= 0:
+                break
+            script = IntegerScript(self.told) if turn.in_integers else Script(self.told, self.detail)
+            seconds = self.clock.left if turn is turns[-1] and turn is not self.turn else turn.seconds
+            with suppress(GiveUp):
+                values = self.solver.ask(script, turn.engine, self.purpose, min(seconds, self.clock.left))
+                self.turn = turn
+                return values
+        raise GiveUp("the solver ran out of time")
+
+    def _refine(self, model: Model, terms: list[Term], most: Detail) -> bool:
+        """Tells the solver more, unless the model is a real one."""
+        closed = [condition for condition in self.told if not (self.universal and condition.taint & OPEN)]
+        spurious = not all(model[condition] for condition in closed)
+        if broken := [condition for condition in self.untold if not model[condition]]:
+            self.rounds += 1
+            self._tell(broken[: _MOST_RELATED * self.rounds] if self.rounds <= _LAZY_ROUNDS else self.untold)
+            return True
+        linear = self.in_integers and self.turn is not None and self.turn.in_integers
+        if (
+            spurious
+            and linear
+            and any(not is_linear(term) and detail_needed(term) <= self.detail for term in terms)
+        ):
+            self.in_integers = False
+            return True
+        if self.detail is Detail.OUTLINE < most and self._advance(Detail.MEMORY):
+            self._tell_related()
+            return True
+        if spurious or len(closed) < len(self.told):
+            if harder := [need for need in map(detail_needed, terms) if self.detail < need <= most]:
+                self._advance(min(harder))
+                return True
+            if spurious and most is not Detail.OUTLINE:
+                raise GiveUp("the solver does not know an operation exactly")
+        return False
 
     def _model(self, values: dict[Term, int]) -> Model:
         usual = dict(self.solver.usual)
@@ -163,16 +221,24 @@ class _Query:
         self.untold = [condition for condition in self.untold if condition not in chosen]
 
     def _tell_related(self) -> None:
-        ours = _leaves_of(self.told[0])
-        facts = self.untold[: len(self.untold) - self.axioms]
-        related = [fact for fact in facts if not ours.isdisjoint(_leaves_of(fact))]
-        if len(related) > _MOST_RELATED:
-            related = sorted(related, key=lambda fact: len(_leaves_of(fact) - ours))[:_MOST_RELATED]
-        self._tell(related)
+        """The facts that share a variable with the goal, then those that share one with these."""
+        ours, room = set(_leaves_of(self.told[0])), _MOST_RELATED
+        for _ in range(2):
+            related = [
+                fact
+                for fact in self.untold
+                if fact not in self.axioms and not ours.isdisjoint(_leaves_of(fact))
+            ]
+            if len(related) > room:
+                related = sorted(related, key=lambda fact: len(_leaves_of(fact) - ours))[:room]
+            self._tell(related)
+            ours.update(*map(_leaves_of, related))
+            room -= len(related)
 
     def _advance(self, detail: Detail) -> bool:
         """Whether that changes any condition."""
         self.detail, before = detail, (*self.told, *self.untold)
+        self.in_integers = detail is Detail.MEMORY
         if detail is Detail.MEMORY:
             done: dict[Term, Term] = {}
             for conditions in self.told, self.untold:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from functools import cache
-from time import monotonic
-from typing import Any
+from typing import Any, Literal
 
 from loopfuzz.smt.clock import GiveUp
 
+Engine = Literal["core", "blaster", "general"]
+"""The core starts soonest; the bit-blaster is best at hard bit vectors; the general one takes quantifiers."""
+
 _MEGABYTES = 2000
-_FIRST_TRY = 0.15
-"""Seconds for the general solver, which starts sooner, before the query goes to the bit-blaster."""
 
 
 @cache
@@ -22,41 +22,30 @@ def _z3() -> Any:
 
 
 @cache
-def _tactic(floats: bool) -> Any:
+def _blaster() -> Any:
     z3 = _z3()
-    steps = ["simplify", "propagate-values", "solve-eqs", "elim-uncnstr", *(["fpa2bv"] if floats else [])]
+    tidy = z3.Then("simplify", "propagate-values", "solve-eqs", "elim-uncnstr", "fpa2bv", "simplify")
     blast = z3.Then("max-bv-sharing", "bit-blast", "aig", "sat")
-    return z3.Then(
-        *steps,
-        "simplify",
-        "ackermannize_bv",
-        "simplify",
-        z3.Cond(z3.Probe("is-qfbv"), blast, z3.Tactic("smt")),
-    )
+    return z3.Then(tidy, "ackermannize_bv", "simplify", z3.Cond(z3.Probe("is-qfbv"), blast, z3.Tactic("smt")))
 
 
-def check(script: str, seconds: float) -> dict[str, int] | None:
+def check(script: str, engine: Engine, seconds: float) -> dict[str, int] | None:
     """The values of the constants, or None if there are none. Raises `GiveUp` if Z3 cannot tell."""
-    z3, end = _z3(), monotonic() + seconds
-    floats = "to_fp" in script
-    attempts = [(z3.SimpleSolver, _FIRST_TRY), (lambda: _tactic(floats).solver(), seconds)]
-    for make, most in [(z3.Solver, seconds)] if "(forall " in script else attempts[floats:]:
-        left = min(most, end - monotonic())
-        if left <= 0:
-            break
-        solver = make()
-        solver.set("timeout", max(1, int(1000 * left)))
-        try:
-            solver.from_string(script)
-            answer = solver.check()
-        except z3.Z3Exception as error:
-            if "memory" not in str(error) and "cancel" not in str(error):
-                raise
-            raise GiveUp("the solver ran out of memory or time") from None
-        if answer == z3.unsat:
-            return None
-        if answer == z3.sat:
-            return _constants(solver.model())
+    z3 = _z3()
+    solver = (
+        z3.SimpleSolver() if engine == "core" else _blaster().solver() if engine == "blaster" else z3.Solver()
+    )
+    solver.set("timeout", max(1, int(1000 * seconds)))
+    solver.set("ctrl_c", False)  # so that an interrupt reaches Python, rather than passing for a time-out
+    try:
+        solver.from_string(script)
+        answer = solver.check()
+        if answer != z3.unknown:
+            return None if answer == z3.unsat else _constants(solver.model())
+    except z3.Z3Exception as error:
+        if "memory" not in str(error) and "cancel" not in str(error):
+            raise
+        raise GiveUp("the solver ran out of memory or time") from None
     raise GiveUp("the solver ran out of time")
 
 

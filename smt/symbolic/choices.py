@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 
 from loopfuzz.smt.symbolic.formulas import Value
 from loopfuzz.smt.terms.choice import ite
@@ -44,7 +44,7 @@ class Choices:
         self.count += 1
         return var(name, bits, OPEN | FROZEN | FLEETING if self.open else 0)
 
-    def undef(self, bits: int, kin: Hashable = None) -> Term:
+    def undef(self, bits: int, kin: Hashable) -> Term:
         """A new undef. It is named after `kin`, which need not be unique."""
         self.count += 1
         self._uses[kin, bits] += 1
@@ -70,14 +70,24 @@ class Choices:
         earlier.append(result)
         return result
 
-    def use(self, terms: Sequence[Term], seen: dict[Term, Term] | None = None) -> list[Term]:
-        """The terms as one more use sees them. Uses that share `seen` see each undef alike."""
-        seen = {} if seen is None else seen
-        for old in variables(terms, UNDEF):
-            if old not in seen:
-                new = self.undef(old.bits, old.detail[0])
-                seen[old] = seen[new] = new
-        return substitute(terms, seen, UNDEF)
+    def again(self, terms: Sequence[Term], taken: Container[Term] | None = None) -> list[Term]:
+        """The terms with a new undef in place of each that is `taken`; by default, of all."""
+        old = [undef for undef in variables(terms, UNDEF) if taken is None or undef in taken]
+        return substitute(terms, {undef: self.undef(undef.bits, undef.detail[0]) for undef in old}, UNDEF)
+
+    def apart(self, values: Sequence[Sequence[Term]]) -> list[Sequence[Term]]:
+        """Values that are about to be combined, each as a use of its own sees it.
+
+        A value that draws on undef stands for all that its variables can make of it. So their names matter only
+        here, where two values must not share one.
+        """
+        found = list(values)
+        drawing = [n for n, value in enumerate(values) if any(term.taint & UNDEF for term in value)]
+        taken: set[Term] = set()
+        for position in drawing if len(drawing) > 1 else ():
+            found[position] = self.again(found[position], taken) if taken else found[position]
+            taken.update(variables(found[position], UNDEF))
+        return found
 
 
 def instance(terms: Sequence[Term], value: int) -> list[Term]:

@@ -113,12 +113,11 @@ class Filled:
 
 @dataclass(frozen=True, slots=True)
 class Uninitialised:
-    undef: Callable[[int], Term] = field(compare=False)
-    """Makes a new undef of so many bits."""
+    undef: Callable[[int, Hashable], Term] = field(compare=False)
     taint = UNDEF
 
     def read(self, address: Term, size: int, facts: Facts) -> Cell:
-        return Cell(self.undef(8 * size), FALSE)
+        return Cell(self.undef(8 * size, address), FALSE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +128,7 @@ class Constant:
     start: Term
     pointers: Mapping[int, Cell] = field(compare=False)
     """The pointers to globals, by offset."""
-    undef: Callable[[int], Term] = field(compare=False)
+    undef: Callable[[int, Hashable], Term] = field(compare=False)
 
     @property
     def taint(self) -> int:
@@ -163,5 +162,9 @@ class Constant:
         for first in range(place - self.start.bits // 8 + 1, place + 1):
             if first in self.pointers:
                 return self.pointers[first].part(place - first, 1)
-        bits = self.undef(8) if place in self.image.undef else const(8, self.image.data[place])
+        bits = (
+            self.undef(8, (self.start, place))
+            if place in self.image.undef
+            else const(8, self.image.data[place])
+        )
         return Cell(bits, compare.truth(place in self.image.poison))

@@ -99,7 +99,7 @@ class Execution:
             self._follow(thread, exit.edge)
         elif isinstance(exit, Return):
             kind = exit.deoptimizes, tuple(lane.type for lane in exit.lanes)
-            results = tuple(machine.cell(thread, lane, exit.at) for lane in exit.lanes)
+            results = machine.cells(thread, exit.lanes)
             ending = Ending(machine.reached(thread.guard), kind, exit.at, results, len(machine.memory.writes))
             machine.trace.endings.append(ending)
         else:
@@ -158,7 +158,7 @@ class Execution:
     def _branch(self, thread: Thread, exit: Branch) -> None:
         machine, guard = self.machine, thread.guard
         condition, poison = machine.well_defined(
-            thread, thread.slots[exit.condition], "branch on undef", exit.at
+            guard, thread.slots[exit.condition], "branch on undef", exit.at
         )
         if poison is not FALSE:
             machine.undefined_if(guard, poison, "branch on poison", exit.at)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
 from functools import cache, partial
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
-from loopfuzz.ir.semantics.formula import ALWAYS, NEVER, Expr, Formula, subexpressions
+from loopfuzz.ir.semantics.formula import ALWAYS, NEVER, Check, Expr, Formula, subexpressions
 from loopfuzz.smt.terms import bitwise, choice, compare, linear, logic
-from loopfuzz.smt.terms.core import FALSE, Definition, Term, apply, lasting, var
+from loopfuzz.smt.terms.core import FALSE, Definition, Term, apply, lasting, new_cache, var
 from loopfuzz.smt.terms.rewrite import commuted, floating
+
+if TYPE_CHECKING:
+    from loopfuzz.smt.symbolic.objects import Objects
 
 Value = tuple[Term, Term]
 """What a slot holds: bits, and whether they are poison."""
@@ -30,6 +32,7 @@ _CALLS: dict[str, Callable[..., Term]] = {
     **{op: partial(bitwise.shift, op) for op in ("shl", "lshr", "ashr")},
 }
 _CONDITIONS: dict[str, Callable[..., Term]] = {"and": logic.both, "or": logic.either}
+_QUESTIONS = "inside", "accessible", "local"
 _RESIZES = {"trunc": bitwise.resize, "zext": bitwise.zero_extend, "sext": bitwise.sign_extend}
 
 
@@ -41,7 +44,7 @@ def _spelt(expr: Expr, args: list[str]) -> tuple[object, str]:
         return lasting(expr.bits, detail), "{}"
     if op in ("operand", "poison"):
         return None, f"o{detail}[{int(op == 'poison')}]"
-    if op in ("inside", "accessible", "local"):
+    if op in _QUESTIONS:
         return detail, f"objects.{op}({listed}{', {}' if detail else ''})"
     if op in _RESIZES:
         return _RESIZES[op], f"{{}}({listed}, {expr.bits})"
@@ -112,25 +115,41 @@ class Loose(Definition):
         return logic.some((*(poison for _, poison in operands), choice.ite(laxity(), free, usual)))
 
 
-@dataclass(frozen=True, slots=True)
+Built = tuple[list[tuple[Check, Term]], Value | None]
+"""The checks that may fail, each with its condition, and the result."""
+
+_built: dict[Hashable, Built] = new_cache()
+
+
 class Compiled:
-    checks: Builder | None
-    """Gives a condition for each of the formula's checks."""
-    result: Builder | None
-    """Gives the bits and the poison; just the poison if the formula is loose."""
-    loose: Loose | None
-    exposes: tuple[int, ...]
-    """The operands that are tags of pointers whose address becomes a number."""
+    def __init__(self, formula: Formula) -> None:
+        self.formula = formula
+        self.loose = Loose(formula) if formula.loose is not NEVER else None
+        value = formula.value
+        roots = [check.condition for check in formula.checks]
+        roots += [] if value is None else [formula.poison] if self.loose else [formula.poison, value]
+        self._build = _builder(roots, len(formula.widths))
+        self._asks = any(expr.op in _QUESTIONS for expr in subexpressions(roots))
+        placed = subexpressions([formula.placed]) if value and value.bits > 1 else []
+        self.exposes = tuple(cast("int", expr.args[0].detail) for expr in placed if expr.op == "local")
+        """The operands that are tags of pointers whose address becomes a number."""
+
+    def build(self, objects: Objects, operands: list[Value]) -> Built:
+        key = self, objects.state() if self._asks else None, *operands
+        found = _built.get(key)
+        if found is None:
+            terms, checks = self._build(objects, *operands), self.formula.checks
+            open = [(check, term) for check, term in zip(checks, terms, strict=False) if term is not FALSE]
+            found = _built[key] = open, self._result(terms[len(checks) :], operands)
+        return found
+
+    def _result(self, terms: tuple[Term, ...], operands: list[Value]) -> Value | None:
+        if self.formula.value is None:
+            return None
+        if self.loose is None:
+            return terms[1], terms[0]
+        bits = self.loose.over(self.formula.value.bits, tuple([operand[0] for operand in operands]))
+        return bits, self.loose.poison(terms[0], operands) if self.formula.relaxed else terms[0]
 
 
-@cache
-def compiled(formula: Formula) -> Compiled:
-    count, value = len(formula.widths), formula.value
-    loose = Loose(formula) if formula.loose is not NEVER else None
-    placed = subexpressions([formula.placed]) if value and value.bits > 1 else []
-    return Compiled(
-        _builder([check.condition for check in formula.checks], count) if formula.checks else None,
-        _builder([formula.poison] if loose else [value, formula.poison], count) if value else None,
-        loose,
-        tuple(cast("int", expr.args[0].detail) for expr in placed if expr.op == "local"),
-    )
+compiled = cache(Compiled)

@@ -89,7 +89,7 @@ class Machine:
         self.choices = choices or Choices()
         self.trace = Trace()
         self.objects = Objects(world, self.program.origins, trusting=is_source)
-        self.memory = Memory(self.objects, contents or initial_memory(world), self._constants())
+        self.memory = Memory(self.objects, contents or initial_memory(world), self._constants(), self.choices)
         self.footprint = Footprint(self.objects)
         self.callees = Callees(self)
         self.going = TRUE
@@ -98,7 +98,6 @@ class Machine:
         """Part of the name of each choice. Change it before running the same iterations again."""
         self._noalias = any(origin.noalias for origin in self.program.origins)
         self._claims: dict[int, Claims | None] = {}
-        self._seen_undef: tuple[object, dict[Term, Term]] = None, {}
 
     def _constants(self) -> dict[Reach, Contents]:
         origins, found = self.program.origins, dict[Reach, Contents]()
@@ -156,28 +155,25 @@ class Machine:
             self.trace.doubts.append(Failure(self.reached(condition), reason, at, certain=False))
             self.going = logic.both(self.going, logic.negate(condition))
 
-    def use(self, thread: Thread, value: Value, at: Instruction) -> Value:
-        """A value as one use sees it. A source sees each undef alike throughout an instruction."""
-        if not (value[0].taint | value[1].taint) & UNDEF:
-            return value
-        if not self.is_source or self._seen_undef[0] != (at, thread.rounds):
-            self._seen_undef = (at, thread.rounds), {}
-        bits, poison = self.choices.use(value, self._seen_undef[1])
-        return bits, poison
-
-    def well_defined(self, thread: Thread, value: Value, reason: str, at: Instruction) -> Value:
+    def well_defined(self, guard: Term, value: Value, reason: str, at: Instruction) -> Value:
         """UB unless all uses of a value agree."""
         if not (value[0].taint | value[1].taint) & UNDEF:
             return value
         bits, poison = instance(value, 0)
-        other, other_poison = self.choices.use(value)
-        self.undefined_if(thread.guard, logic.either(other_poison, compare.differ(bits, other)), reason, at)
+        self.undefined_if(guard, logic.either(value[1], compare.differ(bits, value[0])), reason, at)
         return bits, poison
 
-    def cell(self, thread: Thread, lane: Lane, at: Instruction) -> Cell:
-        bits, poison = self.use(thread, thread.slots[lane.slot], at)
-        tag = NO_TAG if lane.tag == NO_SLOT else self.use(thread, thread.slots[lane.tag], at)[0]
-        return Cell(bits, self.facts.decide(poison), tag)
+    def cells(self, thread: Thread, lanes: Sequence[Lane]) -> tuple[Cell, ...]:
+        slots, decide = thread.slots, self.facts.decide
+        found = [
+            (
+                slots[lane.slot][0],
+                decide(slots[lane.slot][1]),
+                NO_TAG if lane.tag == NO_SLOT else slots[lane.tag][0],
+            )
+            for lane in lanes
+        ]
+        return tuple([Cell(*terms) for terms in self.choices.apart(found)])
 
     def perform(self, thread: Thread) -> None:
         """The steps of the thread's node."""
@@ -185,58 +181,52 @@ class Machine:
             _METHODS[type(step)](self, step, thread)
 
     def _apply(self, step: Apply, thread: Thread) -> list[Value]:
-        slots, formula, code = thread.slots, step.formula, compiled(step.formula)
+        slots, code = thread.slots, compiled(step.formula)
         operands = [slots[slot] for slot in step.operands]
         for bits, poison in operands:
             if (bits.taint | poison.taint) & UNDEF:
-                operands = self._operands(step, thread, operands)
+                operands = self._uses(step, thread, operands)
                 break
-        if code.checks:
-            for check, condition in zip(formula.checks, code.checks(self.objects, *operands), strict=True):
-                if condition is not FALSE:
-                    judge = self.undefined_if if check.certain else self.doubt_if
-                    judge(thread.guard, condition, check.reason, step.at)
-        if code.result and formula.value and step.result != NO_SLOT:
-            if code.loose:
-                (poison,) = code.result(self.objects, *operands)
-                bits = code.loose.over(formula.value.bits, tuple([operand[0] for operand in operands]))
-                poison = code.loose.poison(poison, operands) if formula.relaxed else poison
-                self.trace.exact = False
-            else:
-                bits, poison = code.result(self.objects, *operands)
+        checks, result = code.build(self.objects, operands)
+        for check, condition in checks:
+            judge = self.undefined_if if check.certain else self.doubt_if
+            judge(thread.guard, condition, check.reason, step.at)
+        if result and step.result != NO_SLOT:
             simplify = self.facts.simplify
-            slots[step.result] = simplify(bits), simplify(poison)
+            slots[step.result] = simplify(result[0]), simplify(result[1])
+            if code.loose:
+                self.trace.exact = False
             for position in code.exposes:
                 self.objects.escape(operands[position][0])
         return operands
 
-    def _operands(self, step: Apply, thread: Thread, operands: list[Value]) -> list[Value]:
-        strict = len(operands) - 1 if step.formula.forbids_undef else 1 if isinstance(step, Access) else -1
-        guarded = thread
-        if isinstance(step, Access):
-            size = self.use(thread, thread.slots[step.size], step.at)[0]
-            guard = logic.both(thread.guard, compare.differ(size, self.world.size(0)))
-            guarded = Thread(thread.node, guard, thread.slots, thread.rounds)
-        return [
-            self.well_defined(guarded, value, "a value that must be well defined is undef", step.at)
-            if position == strict
-            else self.use(thread, value, step.at)
-            for position, value in enumerate(operands)
-        ]
+    def _uses(self, step: Apply, thread: Thread, operands: list[Value]) -> list[Value]:
+        """Operands that draw on undef, as one step sees them."""
+        if isinstance(step, Access) or step.formula.forbids_undef:
+            position, guard = len(operands) - 1, thread.guard
+            if isinstance(step, Access):
+                position, guard = (
+                    1,
+                    logic.both(guard, compare.differ(thread.slots[step.size][0], self.world.size(0))),
+                )
+            reason = "a value that must be well defined is undef"
+            operands[position] = self.well_defined(guard, operands[position], reason, step.at)
+        if self.is_source and any(self.shape.makers.get(slot) is step.at for slot in step.operands):
+            self.trace.exact = False  # the steps of one instruction must not see one operand in several ways
+            return operands
+        return [(bits, poison) for bits, poison in self.choices.apart(operands)]
 
     def _access(self, step: Access, thread: Thread) -> None:
         (tag, _), (address, poison), *_ = self._apply(step, thread)
-        self._claims[step.operands[1]] = step.claims
-        if poison is not FALSE and not poison.taint & UNDEF and thread.slots[step.operands[1]][1] is poison:
-            thread.slots[step.operands[1]] = thread.slots[step.operands[1]][0], self.facts.decide(poison)
+        slot = step.operands[1]
+        self._claims[slot] = step.claims
+        if poison is not FALSE and thread.slots[slot] == (address, poison):
+            thread.slots[slot] = address, self.facts.decide(poison)
         if step.claims or self._noalias:
-            size = self.use(thread, thread.slots[step.size], step.at)[0]
+            size = thread.slots[step.size][0]
             for case, origin in cases_of(tag, len(self.program.origins)):
                 manner = Manner(self.objects.reach(origin), step.claims, step.write)
                 self.footprint.record(manner, self.reached(logic.both(thread.guard, case)), address, size)
-
-    def _bits(self, thread: Thread, slot: int, at: Instruction) -> Term:
-        return self.use(thread, thread.slots[slot], at)[0]
 
     def _place(self, thread: Thread, tag: int, address: int) -> tuple[list[tuple[Term, int]], Term]:
         """The origins and the address of an access that has been checked, and so is well defined."""
@@ -281,6 +271,7 @@ class Machine:
 
     def _store(self, step: Store, thread: Thread) -> None:
         bits, poison = thread.slots[step.value]
+        self.trace.exact &= not (bits.taint | poison.taint) & UNDEF
         tag = NO_TAG if step.value_tag == NO_SLOT else thread.slots[step.value_tag][0]
         self._write(step, thread, self.world.size(step.size), Cell(bits, poison, tag))
         if tag is not NO_TAG:
@@ -294,7 +285,8 @@ class Machine:
 
     def _fill(self, step: Fill, thread: Thread) -> None:
         byte = Cell(*thread.slots[step.byte])
-        if byte.bits.taint & UNDEF and not self.is_source:
+        self.trace.exact &= not (byte.bits.taint | byte.poison.taint) & UNDEF
+        if (byte.bits.taint | byte.poison.taint) & UNDEF and not self.is_source:
             self._write(step, thread, self._block_size(step, thread), Uninitialised(self.choices.undef))
             self.doubt_if(
                 thread.guard, byte.poison, "a fill with a byte that may be poison or undef", step.at
@@ -350,7 +342,7 @@ class Machine:
         thread.slots[step.result] = self.facts.simplify(value), FALSE
 
     def _call(self, step: Call, thread: Thread) -> None:
-        arguments = tuple([self.cell(thread, lane, step.at) for lane in step.arguments])
+        arguments = self.cells(thread, step.arguments)
         for lane, cell in zip(step.results, self.callees.call(step, thread.guard, arguments), strict=True):
             thread.slots[lane.slot] = self.facts.simplify(cell.bits), self.facts.simplify(cell.poison)
 

@@ -15,6 +15,7 @@ from typing import Any
 from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.origins import TAG_BITS
 from loopfuzz.smt.facts import Facts
+from loopfuzz.smt.symbolic.choices import Choices
 from loopfuzz.smt.symbolic.contents import NO_TAG, Arbitrary, Cell, Contents, joined, selected
 from loopfuzz.smt.symbolic.objects import Objects, Reach
 from loopfuzz.smt.terms import compare, linear, logic, ranges
@@ -131,7 +132,10 @@ class Copied:
 class Memory:
     """The log only grows, so its length names a moment."""
 
-    def __init__(self, objects: Objects, initial: Contents, constants: Mapping[Reach, Contents]) -> None:
+    def __init__(
+        self, objects: Objects, initial: Contents, constants: Mapping[Reach, Contents], choices: Choices
+    ) -> None:
+        self.choices = choices
         self.objects = objects
         self.initial = initial
         self.writes: list[Write] = []
@@ -142,7 +146,7 @@ class Memory:
 
     def fork(self, objects: Objects) -> Memory:
         """A copy that can be written to separately."""
-        twin = Memory(objects, self.initial, self._constants)
+        twin = Memory(objects, self.initial, self._constants, self.choices)
         for write in self.writes:
             twin.write(replace(write))
         return twin
@@ -249,7 +253,8 @@ class Memory:
                 half = read.size // 2
                 low, high = replace(read, size=half), replace(read, size=read.size - half)
                 high.address = linear.offset(read.address, half)
-                return joined([self.read(piece, facts, write.position + 1) for piece in (low, high)])
+                pieces = [self.read(piece, facts, write.position + 1) for piece in (low, high)]
+                return joined([Cell(*piece) for piece in self.choices.apart(pieces)])
             read.whole &= isinstance(write.content, Cell)
             if placed and guard is TRUE:
                 return found[0][1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,8 +77,15 @@ class Objects:
         self.freeing = const(COUNT_BITS, 0)
         """The count of events after the last that may have freed an object."""
         self._trusting = trusting
+        self._identity = world.identity(origins, trusting)
         self._only = [frozenset((number,)) for number in range(len(origins))]
         self._mapped = _Somewhere(world, False), _Somewhere(world, True)
+
+    def state(self) -> Hashable:
+        """All that the answers to formulas' questions depend on."""
+        if not self.locals:
+            return self._identity, self.anywhere, self.freeing
+        return self._identity, self.anywhere, self.freeing, *self.locals.items(), *self.alive.items()
 
     def allocate(self, origin: int, size: Term, align: int, guard: Term) -> tuple[Term, Term]:
         """A new local's address, and what is known of it. A twin in the other function has the same address."""

@@ -89,17 +89,15 @@ class Refinement:
         """When a scalar of the target does not refine one of the source."""
         if ours == theirs or ours.poison is TRUE:
             return FALSE
-        varies = FALSE
-        if any(part.taint & UNDEF for part in theirs):
-            theirs = Cell(*self.target.choices.use(theirs))
-            if any(part.taint & FROZEN for part in ours) and not _is_undef(ours.bits):
-                # One frozen choice cannot follow an undef from use to use.
-                varies = compare.differ(theirs.bits, *self.target.choices.use([theirs.bits]))
-                self.exact = False
         if _is_undef(ours.bits) and not ours.poison.taint & UNDEF:
             return logic.both(logic.negate(ours.poison), theirs.poison)
-        if any(part.taint & UNDEF for part in ours):
-            ours = Cell(*self.source.choices.use(ours))
+        varies = FALSE
+        if theirs.bits.taint & UNDEF and any(part.taint & FROZEN for part in ours):
+            # One frozen choice cannot follow an undef from use to use.
+            varies = compare.differ(theirs.bits, *self.target.choices.again([theirs.bits]))
+            self.exact = False
+        if self.source.choices.open and any(part.taint & UNDEF for part in ours):
+            ours = Cell(*self.source.choices.again(ours))
         tags = (theirs.tag, ours.tag), (theirs.tag, NO_TAG), (ours.tag, const(TAG_BITS, NOTHING))
         reaches_less = (
             logic.every(compare.differ(a, b) for a, b in tags) if ours.tag is not theirs.tag else FALSE

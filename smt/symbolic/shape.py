@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from loopfuzz.ir.instructions import Instruction
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
+    Apply,
     Branch,
     Choose,
     Edge,
@@ -147,6 +149,16 @@ class Shape:
             if len(used[node]) > before:
                 pending.update(dict.fromkeys(self._predecessors[node]))
         return {node: sorted(slots) for node, slots in used.items()}
+
+    @cached_property
+    def makers(self) -> dict[int, Instruction]:
+        """For the result of each formula, the instruction that it is a step of."""
+        return {
+            step.result: step.at
+            for node in self.program.nodes
+            for step in node.steps
+            if isinstance(step, Apply)
+        }
 
     @cached_property
     def choice_names(self) -> dict[Choose, str]:

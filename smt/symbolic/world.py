@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations
 
-from loopfuzz.ir.semantics.origins import Source
+from loopfuzz.ir.semantics.origins import Origin, Source
 from loopfuzz.ir.semantics.pair import Pair
 from loopfuzz.ir.semantics.steps import NO_SLOT
 from loopfuzz.smt.facts import Facts
@@ -81,6 +82,7 @@ class World:
         self.usual: dict[Term, int] = {}
         """Values for variables that nothing constrains."""
         self._placements: list[Term] = []
+        self._identities: dict[Hashable, object] = {}
         self.arguments: list[Value] = self._make_arguments()
         for number, origin in enumerate(pair.source.origins):
             if origin.source in (Source.ARGUMENT, Source.GLOBAL):
@@ -136,6 +138,11 @@ class World:
             )
             for (i, a), (j, b) in combinations(self.objects.items(), 2)
         ]
+
+    def identity(self, origins: list[Origin], trusting: bool) -> object:
+        """A token that two runs share if they have the same rights."""
+        rights = tuple((origin.readable, origin.writable, origin.noalias) for origin in origins)
+        return self._identities.setdefault((rights, trusting), object())
 
     def size(self, count: int) -> Term:
         return const(self.bits, count)

@@ -58,7 +58,7 @@ def _on_operand(x: Term, allowed: Ranges, left: Ranges) -> Term | None:
         return within(
             x.args[0], tuple((low << x.detail, (high + 1 << x.detail) - 1) for low, high in allowed)
         )
-    if op == "ite" and x.depth < 40 and (x.args[1].value is not None or x.args[2].value is not None):
+    if op == "ite" and _is_short_choice(x):
         return logic.choose(x.args[0], within(x.args[1], allowed), within(x.args[2], allowed))
     if op in EXTREMA and len(x.args) == 2 and (limit := x.args[0].value) is not None:
         passing = _side(limit, bits, op[0] == "s", above=op.endswith("max"))
@@ -70,6 +70,17 @@ def _on_operand(x: Term, allowed: Ranges, left: Ranges) -> Term | None:
         if len(x.args) == 1:
             return _unscaled(x.args[0], x.detail[0], allowed)
     return None
+
+
+def _is_short_choice(x: Term) -> bool:
+    """Whether an `ite` chooses among a few constants and at most one other term."""
+    for _ in range(4):
+        if x.op != "ite":
+            return True
+        if x.args[1].value is None and x.args[2].value is None:
+            return False
+        x = x.args[2] if x.args[2].value is None else x.args[1]
+    return False
 
 
 def _unscaled(atom: Term, factor: int, allowed: Ranges) -> Term | None:
