@@ -19,6 +19,8 @@ from loopfuzz.ir.module import Function
 _SHORT_REPLAY = 0.01
 """A time limit, which the checker turns into so many steps. It keeps candidates that never end cheap."""
 _HANG_SECONDS = 1.0
+_SEARCHES = 12
+WRONG_RESULT = "wrong result"
 
 
 def symptom(trial: Trial) -> str:
@@ -28,7 +30,7 @@ def symptom(trial: Trial) -> str:
         return f"crash: {trial.result.reason}"
     if kind is Kind.INVALID and isinstance(trial.target, LlvmTarget):
         return f"invalid: {trial.result.reason}"
-    return "wrong result" if kind in (Kind.VALUE, Kind.MEMORY) else str(kind)
+    return WRONG_RESULT if kind in (Kind.VALUE, Kind.MEMORY) else str(kind)
 
 
 def fired(outcome: Outcome) -> frozenset[str]:
@@ -53,12 +55,11 @@ class Failure:
         seed: int = 0,
         loose: bool = False,
     ) -> None:
-        """If `loose`, any wrong behaviour counts as the same symptom."""
+        """If `loose`, one kind of wrong behaviour may turn into another, until it is a wrong result."""
         self.best = trial
         self._loose = loose
         self._progress = progress
         self._seed = seed
-        self._symptom = symptom(trial)
         self._fired = fired(trial.outcome)
         self._replay = _SHORT_REPLAY
         # A failure that needs no poison in its input must not slide into one that does.
@@ -92,7 +93,9 @@ class Failure:
     def _is_same(self, trial: Trial) -> bool:
         if _source_is_endless(trial) and not _source_is_endless(self.best):
             return False  # which would still be a failure, but a less convincing one
-        return bool(trial.result.witness) if self._loose else symptom(trial) == self._symptom
+        if self._loose and symptom(self.best) != WRONG_RESULT:
+            return trial.result.witness is not None
+        return symptom(trial) == symptom(self.best)
 
     def _accept(self, trial: Trial) -> bool:
         same_work = not self._fired or bool(self._fired & fired(trial.outcome))
@@ -142,6 +145,15 @@ class Failure:
         return Trial(
             target, outcome, (shown and check_native(pairs, self._seed)[0]) or Result(Verdict.UNKNOWN)
         )
+
+    def seek_wrong_result(self) -> None:
+        """Look among more inputs, free of poison, for one on which the best program gives a wrong result."""
+        best = self.best
+        for seed in range(_SEARCHES):
+            options = replace(self._options(best.target), seed=seed, poison_inputs=False, long_runs=False)
+            trial = judge(best.target, best.outcome, options)
+            if not trial.failed or (symptom(trial) == WRONG_RESULT and self._accept(trial)):
+                break
 
     def polish(self) -> Trial:
         """Make the witness small and explained, and learn how long it takes to replay."""

@@ -9,14 +9,14 @@ from loopfuzz.fuzz.check.result import Kind
 from loopfuzz.fuzz.check.trial import Trial
 from loopfuzz.fuzz.shrink.blame import blame, simplify_target
 from loopfuzz.fuzz.shrink.draft import name_apart
-from loopfuzz.fuzz.shrink.failure import Failure
+from loopfuzz.fuzz.shrink.failure import WRONG_RESULT, Failure, symptom
 from loopfuzz.fuzz.shrink.naming import rename
 from loopfuzz.fuzz.shrink.script import reduce_with_script
 from loopfuzz.fuzz.shrink.shrinker import Budget, Shrinker
 from loopfuzz.fuzz.targets.target import Status
 from loopfuzz.ir.clone import extract
 
-__all__ = ["reduce_trial", "reduce_with_script"]
+__all__ = ["plainest_symptom", "reduce_trial", "reduce_with_script"]
 
 Progress = Callable[[Trial], None]
 
@@ -52,9 +52,29 @@ def reduce_trial(
         if not simplify_target(failure, budget) and len(failure.best.target.stages(failure.best.source)) < 2:
             break
         failure.polish()
-    rename(failure.best.source)
-    failure.try_target(failure.best.target, failure.best.source)
-    best = failure.polish()
+    best = _finish(failure)
     if best.result.kind is Kind.HANG and best.target.transform([best.source])[0].status is not Status.HANG:
         return trial  # shrinking waits for less time, so it may have kept a program that is merely slow
     return best
+
+
+def _finish(failure: Failure) -> Trial:
+    rename(failure.best.source)
+    failure.try_target(failure.best.target, failure.best.source)
+    return failure.polish()
+
+
+def plainest_symptom(trial: Trial, seconds: float | None = None, seed: int = 0) -> Trial:
+    """Shrink a reduced trial further by letting its symptom change, if possible to a wrong result.
+
+    A loop that runs once too often may store, call, trap or never end, by what is in it. That is one finding.
+    """
+    if trial.result.witness is None or trial.result.kind is Kind.CODEGEN or symptom(trial) == WRONG_RESULT:
+        return trial
+    failure, budget = Failure(trial, seed=seed, loose=True), Budget(seconds)
+    for _ in range(2):
+        failure.seek_wrong_result()
+        failure.polish()
+        if Shrinker(before := failure.best.source, failure, budget).shrink() is before:
+            break
+    return _finish(failure)

@@ -56,20 +56,28 @@ class Oracle(Protocol):
         """The position of the first that shows the failure, which is then taken as the best so far."""
 
 
+def _cpu_time() -> float:
+    return sum(os.times()[:4])
+
+
 @dataclass(slots=True)
 class Budget:
     """CPU time, that of child processes included."""
 
     seconds: float | None = None
-    start: float = field(default_factory=lambda: _cpu_time())
+    start: float = field(default_factory=_cpu_time)
 
     @property
     def spent(self) -> bool:
         return self.seconds is not None and _cpu_time() - self.start > self.seconds
 
 
-def _cpu_time() -> float:
-    return sum(os.times()[:4])
+@dataclass(frozen=True, slots=True)
+class _Candidate:
+    step: str
+    edit: Edit
+    function: Function
+    key: int
 
 
 class Shrinker:
@@ -83,7 +91,7 @@ class Shrinker:
         self.accepted: Counter[str] = Counter()
         self._alone = len(function.module.definitions) == 1
         self._seen: set[int] = set()
-        self._batch = 1
+        self._batch = max(1, oracle.batch // 4)
         self._adopt(function)
 
     def _adopt(self, function: Function) -> None:
@@ -92,38 +100,38 @@ class Shrinker:
         self._dead = [instruction.name for instruction in dead_code(function)]
 
     def shrink(self) -> Function:
-        while self._run_all(BOLD) or self._run_all(FINE):
+        while self._run(BOLD) or self._run(FINE):
             pass
         return self.best
 
-    def _run_all(self, steps: Iterable[Step]) -> bool:
+    def _run(self, steps: Iterable[Step]) -> bool:
+        """One round of these steps. A batch may span several, since starting the target costs the most."""
         before = self._size
-        for step in steps:
-            if not self.budget.spent:
-                self._run(step)
-        return self._size < before
-
-    def _run(self, step: Step) -> None:
-        edits = deque(step(self.best))
-        while edits and not self.budget.spent:
-            batch: list[tuple[Edit, Function, int]] = []
-            while edits and len(batch) < self._batch:
-                edit = edits.popleft()
-                if candidate := self._candidate(edit):
-                    batch.append((edit, *candidate))
-            found = self.oracle.first_interesting([function for _, function, _ in batch]) if batch else None
-            self.tried[step.__name__] += len(batch) if found is None else found + 1
+        proposals = ((step.__name__, edit) for step in steps for edit in list(step(self.best)))
+        postponed: deque[tuple[str, Edit]] = deque()
+        while not self.budget.spent:
+            batch: list[_Candidate] = []
+            while len(batch) < self._batch and (
+                proposal := postponed.popleft() if postponed else next(proposals, None)
+            ):
+                batch += filter(None, [self._candidate(*proposal)])
+            if not batch:
+                break
+            found = self.oracle.first_interesting([candidate.function for candidate in batch])
+            judged = len(batch) if found is None else found + 1
+            self.tried.update(candidate.step for candidate in batch[:judged])
             if found is None:
                 self._batch = min(2 * self._batch, self.oracle.batch)
                 continue
-            # The rest were made from a program that is no longer the best, and have not been judged.
-            self._seen -= {key for _, _, key in batch[found + 1 :]}
-            edits.extendleft(edit for edit, _, _ in reversed(batch[found + 1 :]))
-            self._batch = min(max(2 * (found + 1), self.oracle.batch // 4), self._batch, self.oracle.batch)
-            self.accepted[step.__name__] += 1
-            self._adopt(batch[found][1])
+            # The rest were made from a program that is no longer the best.
+            self._seen -= {candidate.key for candidate in batch[judged:]}
+            postponed.extendleft((candidate.step, candidate.edit) for candidate in reversed(batch[judged:]))
+            self._batch = min(max(2 * judged, self.oracle.batch // 4), self.oracle.batch)
+            self.accepted[batch[found].step] += 1
+            self._adopt(batch[found].function)
+        return self._size < before
 
-    def _candidate(self, edit: Edit) -> tuple[Function, int] | None:
+    def _candidate(self, step: str, edit: Edit) -> _Candidate | None:
         draft = Draft(self.best, self._dead)
         try:
             edit(draft)
@@ -136,4 +144,4 @@ class Shrinker:
         if key in self._seen:
             return None
         self._seen.add(key)
-        return function, key
+        return _Candidate(step, edit, function, key)

@@ -72,7 +72,7 @@ def diagnose(run: Run) -> tuple[Status, str]:
             Status.UNKNOWN,
             "the target stalled" if stalled else f"the target was ended by signal {-run.status}",
         )
-    if _BROKEN.search(run.log):
+    if _BROKEN.search(run.log) or _DOMINANCE.search(run.log):  # the verifier may crash as it prints
         return verifier_status(run.log), _anonymous(first_line(run.log))
     if _MISUSE.search(run.log) or (run.status > 0 and "ERROR" not in run.log):
         return Status.UNKNOWN, f"the target failed: {first_line(run.log) or f'exit status {run.status}'}"

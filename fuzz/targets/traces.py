@@ -14,7 +14,6 @@ _TRACES = {
     "interleaved-access": r"wide\.vec|interleaved\.vec|wide\.masked\.vec",
     "reduction": r"vec\.phi",
     "overlap-check": r"vector\.memcheck|.*\.lver\.check",
-    "wrap-check": r"vector\.scevcheck",
     "early-exit": r"vector\.early\.exit",
     "predicated-division": r"pred\.[us](?:div|rem)\.if",
     "widened-counter": r"indvars\.iv",

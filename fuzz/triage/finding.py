@@ -35,7 +35,7 @@ class Finding:
     target: Mapping[str, Any] | None = None
     symptom: str = ""
     transformations: tuple[str, ...] = ()
-    """What the target said that it did."""
+    """Which parts of LLVM's pass were at work."""
     default_pipeline: bool = False
     """Whether the pass is part of O2 or O3, and ran with no option but those that name the machine."""
     resembles: str = ""

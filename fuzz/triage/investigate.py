@@ -12,7 +12,7 @@ from loopfuzz.fuzz.check.result import Kind, Options, Result
 from loopfuzz.fuzz.check.trial import Trial
 from loopfuzz.fuzz.shrink.failure import fired, symptom
 from loopfuzz.fuzz.shrink.order import instruction_count
-from loopfuzz.fuzz.shrink.reduce import reduce_trial
+from loopfuzz.fuzz.shrink.reduce import plainest_symptom, reduce_trial
 from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS
 from loopfuzz.fuzz.targets.machines import option_name
 from loopfuzz.fuzz.targets.target import Target
@@ -126,7 +126,9 @@ def describe(trial: Trial, seed: int | None = None, shrunk: bool = True) -> Find
     assert result.kind
     count = instruction_count(trial.source)
     has_shape = shrunk and count <= _SHAPELY and result.kind not in _SHAPELESS
-    form = (sorted(fired(outcome)), sorted(shape(trial.source))) if has_shape else ()
+    # Our own passes report every path that they take, which is finer than any one cause.
+    transformations = tuple(sorted(fired(outcome))) if target.opt_arguments is not None else ()
+    form = (transformations, sorted(shape(trial.source))) if has_shape else ()
     what = "wrong" if result.kind in (Kind.VALUE, Kind.MEMORY) else result.kind.value
     finding = Finding(
         _identifier(target.name, what, symptom(trial), form),
@@ -141,7 +143,7 @@ def describe(trial: Trial, seed: int | None = None, shrunk: bool = True) -> Find
         result.reason,
         target.to_json(),
         symptom(trial),
-        tuple(sorted(fired(outcome))),
+        transformations,
         _is_default(target),
         files={name: text for name, text in (("log.txt", outcome.log), ("src.ll", outcome.batch)) if text},
     )
@@ -153,7 +155,9 @@ def investigate(
 ) -> Finding:
     """`seconds` of CPU time limit the shrinking."""
     reduced = reduce_trial(trial, seconds, seed=seed or 0) if shrink else trial
-    return describe(reduced, seed, reduced is not trial)
+    if reduced is trial:
+        return describe(trial, seed, shrunk=False)
+    return describe(plainest_symptom(reduced, seconds and seconds / 4, seed or 0), seed)
 
 
 def pair_finding(source: Function, target: Function, result: Result) -> Finding:

@@ -50,7 +50,7 @@ class MainProgram:
 def _for_host(function: Function) -> Function:
     """Without its CPU, and without its guards, which all pass on a witness that runs natively."""
     function = extract(function)
-    function.attributes = {name: value for name, value in function.attributes.items() if name[0] != '"'}
+    function.attributes = {"noinline": "", "optnone": ""}  # or lli runs loop passes of its own on it
     function.keywords = ()
     for call in [
         instruction for instruction in function.instructions() if instruction.intrinsic in _NEVER_TAKEN

@@ -182,4 +182,4 @@ class Writer(Assembler):
 
     def function(self, head: str) -> str:
         lines = (line if line.endswith(":") else f"  {line}" for line in self._lines if line)
-        return "\n".join([f"define {head} {{", "entry:", *lines, "}"])
+        return "\n".join([f"define {head} noinline optnone {{", "entry:", *lines, "}"])
