@@ -16,6 +16,8 @@ _TRACES = {
     "overlap-check": r"vector\.memcheck|.*\.lver\.check",
     "early-exit": r"vector\.early\.exit",
     "predicated-division": r"pred\.[us](?:div|rem)\.if",
+    "promotion": r".*\.promoted",
+    "peeling": r".*\.peel\b",
     "widened-counter": r"indvars\.iv",
     "replaced-exit-test": r"exitcond",
     "integer-counter": r"indvar\.conv|.*\.int$",

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from loopfuzz.fuzz.triage.scene import Scene, Side, Writer, load
-from loopfuzz.ir.errors import Unsupported
-from loopfuzz.ir.execute.inputs import Pointer
+from loopfuzz.fuzz.triage.scene import LOCALS, Scene, Side, Writer, load
+from loopfuzz.ir.execute.inputs import Pointer, Region
 from loopfuzz.ir.execute.memory import region_numbers
 from loopfuzz.ir.execute.patterns import POISON_BYTE
 from loopfuzz.ir.instructions import Instruction
@@ -12,6 +11,7 @@ from loopfuzz.ir.semantics.formula import Expr
 from loopfuzz.ir.semantics.origins import ANY
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
+    Allocate,
     Apply,
     Branch,
     Call,
@@ -94,8 +94,10 @@ class ExplicitFunction(Writer):
         self.do(f"call void @stop.if(i1 {condition}, ptr {self.scene.text(words)})")
 
     def _node(self, expr: Expr, args: list[str], slots: list[str]) -> str:
+        memory = self.side.run.memory
+        locals = {tag: found for tag, found in enumerate(memory.by_tag) if found and memory.is_local(tag)}
         if expr.op == "local":
-            return "false"
+            return self._is_among(args[0], list(locals))
         if expr.op not in ("inside", "accessible"):
             return super()._node(expr, args, slots)
         address, size = ([self.resize(arg, expr.args[1].bits, 64) for arg in args[1:]] + ["0"])[:2]
@@ -112,12 +114,19 @@ class ExplicitFunction(Writer):
                 allowed = self.let(
                     f"or i1 {allowed}, {self._within(args[0], tags, address, size, region.start, region.size)}"
                 )
+        for tag, found in locals.items():
+            inside = self._within(args[0], [ANY, tag], address, size, found.start, found.region.size)
+            allowed = self.let(f"or i1 {allowed}, {inside}")
         return allowed
 
-    def _within(self, tag: str, tags: list[int], address: str, size: str, start: int, length: int) -> str:
+    def _is_among(self, tag: str, tags: list[int]) -> str:
         tagged = "false"
         for number in tags:
             tagged = self.let(f"or i1 {tagged}, {self.let(f'icmp eq i8 {tag}, {number}')}")
+        return tagged
+
+    def _within(self, tag: str, tags: list[int], address: str, size: str, start: int, length: int) -> str:
+        tagged = self._is_among(tag, tags)
         offset = self.let(f"sub i64 {address}, {start}")
         begins = self.let(f"icmp ule i64 {offset}, {length}")
         ends = self.let(f"icmp ule i64 {size}, {self.let(f'sub i64 {length}, {offset}')}")
@@ -161,8 +170,9 @@ class ExplicitFunction(Writer):
             self.do(f"call void @copy({self._block_of(step)}, i64 {self._word(step.from_address)})")
         elif isinstance(step, Call):
             self._call(step)
-        else:
-            raise Unsupported("an alloca")
+        elif isinstance(step, Allocate):
+            found = self.side.run.memory.by_tag[step.origin]
+            self.slots[step.result] = str(found.start if found else 0), "false"
 
     def _block_of(self, step: Fill | Copy) -> str:
         return f"i64 {self._word(step.address)}, i64 {self._word(step.size)}"
@@ -240,8 +250,12 @@ class ExplicitFunction(Writer):
 def locate_function(scene: Scene) -> str:
     """From one of the witness's addresses to its place in `@memory`."""
     writer, offset = Writer(), str(scene.size)
-    for span in scene.spans:
-        region = scene.input.regions[span.region]
+    for span in reversed(scene.spans):
+        region = (
+            Region(span.start, span.end - span.start)
+            if span.region == LOCALS
+            else scene.input.regions[span.region]
+        )
         start, end = max(span.start, region.start), min(span.end, region.start + region.size)
         distance = writer.let(f"sub i64 %address, {start}")
         inside = writer.let(f"icmp ult i64 {distance}, {max(end - start, 0)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import blake2b
@@ -10,12 +11,14 @@ from hashlib import blake2b
 from loopfuzz.fuzz.check.pair import check_input
 from loopfuzz.fuzz.check.result import Kind, Options, Result
 from loopfuzz.fuzz.check.trial import Trial
-from loopfuzz.fuzz.shrink.failure import fired, symptom
+from loopfuzz.fuzz.shrink.failure import symptom
 from loopfuzz.fuzz.shrink.order import instruction_count
 from loopfuzz.fuzz.shrink.reduce import plainest_symptom, reduce_trial
+from loopfuzz.fuzz.targets.embedded import Embedded
 from loopfuzz.fuzz.targets.llvm import STRICT_FLOATS
 from loopfuzz.fuzz.targets.machines import option_name
 from loopfuzz.fuzz.targets.target import Target
+from loopfuzz.fuzz.targets.traces import traces
 from loopfuzz.fuzz.triage.finding import Finding
 from loopfuzz.fuzz.triage.known import resemblance
 from loopfuzz.fuzz.triage.lit import alive2_file, lit_test
@@ -84,6 +87,20 @@ def _is_default(target: Target) -> bool:
     return usual and not _EXPERIMENTAL.intersection(target.name.split(","))
 
 
+def _stock(target: Target, source: Function, result: Result) -> Target:
+    """The installed `opt` of the embedded LLVM's release, if it fails too: its test needs no loopfuzz."""
+    binary = f"opt-{target.release}"
+    stock = target.with_binary(binary) if isinstance(target, Embedded) and shutil.which(binary) else None
+    if stock is None:
+        return target
+    (outcome,) = stock.transform([extract(source)])
+    if result.witness and outcome.function:
+        return (
+            stock if check_input(outcome.source, outcome.function, result.witness.input).witness else target
+        )
+    return stock if outcome.status.value == result.kind else target
+
+
 def _with_files(
     finding: Finding, source: Function, output: Function | None, result: Result, target: Target | None
 ) -> Finding:
@@ -97,7 +114,7 @@ def _with_files(
         if main := main_program(source, output, result.witness, release):
             files["main.ll"] = main.text
     if target and result.kind is not Kind.CODEGEN:
-        files["test.ll"] = lit_test(parse_module(files["src.ll"]), target, result)
+        files["test.ll"] = lit_test(parse_module(files["src.ll"]), _stock(target, source, result), result)
     finding = replace(finding, files=files)
     finding = replace(finding, resembles=resemblance(finding))
     return replace(finding, files={**files, "report.md": write_up(finding, target, main)})
@@ -126,8 +143,9 @@ def describe(trial: Trial, seed: int | None = None, shrunk: bool = True) -> Find
     assert result.kind
     count = instruction_count(trial.source)
     has_shape = shrunk and count <= _SHAPELY and result.kind not in _SHAPELESS
-    # Our own passes report every path that they take, which is finer than any one cause.
-    transformations = tuple(sorted(fired(outcome))) if target.opt_arguments is not None else ()
+    transformations = (
+        tuple(sorted(traces(trial.source, outcome.function))) if result.witness and outcome.function else ()
+    )
     form = (transformations, sorted(shape(trial.source))) if has_shape else ()
     what = "wrong" if result.kind in (Kind.VALUE, Kind.MEMORY) else result.kind.value
     finding = Finding(

@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterator
 
 from loopfuzz.fuzz.check.result import Kind, Result
+from loopfuzz.fuzz.targets.opt import Opt
 from loopfuzz.fuzz.targets.target import Status, Target
 from loopfuzz.ir.module import Function, Module
 from loopfuzz.ir.names import spell
@@ -58,11 +59,10 @@ def lit_test(source: Module, target: Target, result: Result) -> str:
 
     For any other failure it only runs the target, and so fails until then.
     """
-    arguments = target.opt_arguments
-    if arguments is None:
+    if not isinstance(target, Opt):
         run = " ".join(("loopfuzz opt %s", *map(_quoted, target.words)))
     else:
-        run = " ".join(("opt", *map(_quoted, arguments), "-S < %s"))
+        run = " ".join(("opt", *map(_quoted, target.opt_arguments), "-S < %s"))
     text = print_module(source, target.release)
     output = target.transform_module(source) if result.witness else None
     if output is None or output.status is not Status.CHANGED:

@@ -18,6 +18,8 @@ from loopfuzz.ir.semantics.pair import Pair
 from loopfuzz.ir.semantics.steps import Call, Choose, Program, Step
 from loopfuzz.ir.types import DOUBLE, FLOAT, FloatType, IntType, Type
 
+LOCALS = -1
+"""Stands for a region in the spans that hold allocas."""
 _FUEL = 5_000_000
 _MAX_BYTES = 2 << 20
 _SHOWN_CELLS = 4
@@ -86,6 +88,9 @@ class Scene:
                 raise Unsupported("a witness with too much memory")
             for page in range(min(pages), max(pages) + 1) if whole_objects else sorted(pages):
                 self._add_page(region, page * PAGE)
+        objects = (found for side in self.sides for found in side.run.memory.locals)
+        for page in sorted({page for found in objects for page in found.pages}):
+            self._add_page(LOCALS, page * PAGE)
 
     def _add_page(self, region: int, start: int) -> None:
         last = self.spans[-1] if self.spans else None
@@ -148,9 +153,8 @@ class Scene:
     def globals(self, shadowed: bool) -> list[str]:
         """Memory, the function that sets it up, and the strings."""
         objects = self.sides[0].run.memory.objects
-        pages = [
-            objects[s.region].pristine(n) for s in self.spans for n in range(s.start // PAGE, s.end // PAGE)
-        ]
+        given = (span for span in self.spans if span.region != LOCALS)
+        pages = [objects[s.region].pristine(n) for s in given for n in range(s.start // PAGE, s.end // PAGE)]
         size, lines, reset = self.size + PAGE, [], ["define void @reset() {"]
         for part, name in enumerate(("memory", "shadow")[: 1 + shadowed]):
             data = b"".join(page[part] for page in pages).rstrip(b"\0")

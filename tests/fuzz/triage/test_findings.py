@@ -28,7 +28,10 @@ PAIRS = {
         "%y = add i8 %x, 1; store i8 %y, ptr %p; ret i8 0",
         "%y = add nsw i8 %x, 1; store i8 %y, ptr %p; ret i8 0",
     ),
-    Kind.UB: ("ret i8 0", "%y = udiv i8 1, %x; ret i8 0"),
+    Kind.UB: (
+        "ret i8 0",
+        "%a = alloca i8; store i8 %x, ptr %a; %z = load i8, ptr %a; %y = udiv i8 1, %z; ret i8 0",
+    ),
     Kind.NONTERMINATION: ("ret i8 0", "br label %l; l:; br label %l"),
     Kind.CALLS: ("%y = call i8 @g(i8 1); ret i8 %y", "%y = call i8 @g(i8 2); ret i8 %y"),
     Kind.DEOPT: (GUARD.format("false"), GUARD.format("true")),
