@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from loopfuzz.fuzz.generate.strategies import programs
     from loopfuzz.ir.errors import InputError
     from loopfuzz.ir.text.printer import print_module
-    from loopfuzz.testing import assert_refines
+    from loopfuzz.testing import assert_refines, given_programs
 
 __all__ = [
     "InputError",
@@ -24,6 +24,7 @@ __all__ = [
     "assert_refines",
     "check",
     "generate",
+    "given_programs",
     "make_target",
     "parse",
     "print_module",
@@ -39,7 +40,7 @@ _HOMES = {
     "programs": "fuzz.generate.strategies",
     "InputError": "ir.errors",
     "print_module": "ir.text.printer",
-    "assert_refines": "testing",
+    **dict.fromkeys(("assert_refines", "given_programs"), "testing"),
 }
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for valid

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from loopfuzz.cases import Case, Selection
 from loopfuzz.fuzz.campaign.pool import Pool
-from loopfuzz.fuzz.campaign.worker import Died, Worker, step
+from loopfuzz.fuzz.campaign.worker import Cause, Died, Worker, step
 from loopfuzz.fuzz.check.pair import check_pair
 from loopfuzz.fuzz.check.result import Options, Result, Verdict
 from loopfuzz.ir.errors import InputError
@@ -99,12 +99,18 @@ class _Checker:
         except Exception as error:
             if worker.closed:
                 raise
-            checked = Checked(self.case.name, name, Result(Verdict.UNKNOWN, reason=_fault(error)))
+            checked = Checked(self.case.name, name, self._after(error))
         assert checked
-        return replace(
-            checked,
-            result=replace(checked.result, seconds=checked.result.seconds or time.monotonic() - started),
-        )
+        seconds = checked.result.seconds or time.monotonic() - started
+        return replace(checked, result=replace(checked.result, seconds=seconds))
+
+    def _after(self, error: Exception) -> Result:
+        if isinstance(error, Died) and error.step == "transforming" and error.cause is not Cause.DEADLINE:
+            from loopfuzz.fuzz.campaign.deaths import blame_death
+
+            if blamed := blame_death(error, self.question.target):
+                return blamed
+        return Result(Verdict.UNKNOWN, reason=_fault(error))
 
 
 def _fault(error: Exception) -> str:
@@ -127,13 +133,13 @@ def _load(checker: _Checker) -> list[str]:
     case, question = checker.case, checker.question
     module, selection = case.source.read(), question.selection
     outcomes: dict[str, Outcome] = {}
+    pairs: list[tuple[Function, Function | None]]
     if question.target:
-        pairs: list[tuple[Function, Function | None]] = [
-            (function, None) for function in selection.of(module)
-        ]
-        valid = [function for function, _ in pairs if _is_valid(function)]
-        transformed = question.target.transform(valid, seconds=question.options.timeout)
-        outcomes = {function.name: outcome for function, outcome in zip(valid, transformed, strict=True)}
+        pairs = [(function, None) for function in selection.of(module)]
+        if question.target.opt_arguments is not None:  # LLVM is far quicker on all of them at once
+            valid = [function for function, _ in pairs if _is_valid(function)]
+            transformed = question.target.transform(valid, seconds=question.options.timeout)
+            outcomes = {function.name: outcome for function, outcome in zip(valid, transformed, strict=True)}
     else:
         pairs = selection.pairs(module, case.target.read() if case.target else None)
     if not pairs and not case.optional:
@@ -177,9 +183,9 @@ def _check(key: int, name: str) -> Checked | None:
         folder = options.dump_smt / quote(f"{case.name}@{name}", safe="@")[-200:].lstrip(".")
         folder.mkdir(parents=True, exist_ok=True)
         options = replace(options, dump_smt=folder)
-    step("checking", wall=options.timeout + _GRACE)
     if question.target:
-        return Checked(case.name, name, *_judge(question, _loaded.outcomes[name], options))
+        return Checked(case.name, name, *_judge(question, source, _loaded.outcomes.get(name), options))
+    step("checking", wall=options.timeout + _GRACE)
     if target is None:
         assert case.target
         wanted = question.selection.target_name or name
@@ -195,10 +201,19 @@ def _check(key: int, name: str) -> Checked | None:
     return Checked(case.name, name, result, pair_finding(source, target, result))
 
 
-def _judge(question: Question, outcome: Outcome, options: Options) -> tuple[Result, Finding | None]:
+def _judge(
+    question: Question, source: Function, outcome: Outcome | None, options: Options
+) -> tuple[Result, Finding | None]:
     from loopfuzz.fuzz.check.trial import judge
+    from loopfuzz.fuzz.targets.target import SECONDS, Status
 
     assert question.target
+    step("transforming", wall=2 * (options.timeout + _GRACE))
+    outcome = outcome or question.target.transform([source], seconds=options.timeout)[0]
+    patience = max(SECONDS, sum(len(block.instructions) for block in source.blocks) / 100)
+    if outcome.status is Status.HANG and options.timeout < patience:  # it may be no more than slow
+        return Result(Verdict.UNKNOWN, reason=f"the target takes more than {options.timeout:g} s"), None
+    step("checking", wall=options.timeout + _GRACE)
     trial = judge(question.target, outcome, options)
     if not (question.findings and trial.failed):
         return trial.result, None

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from loopfuzz.fuzz.campaign.deaths import blame_death
 from loopfuzz.fuzz.campaign.identical import replay_difference
 from loopfuzz.fuzz.campaign.pool import Pool
 from loopfuzz.fuzz.campaign.worker import Died, Worker, step
-from loopfuzz.fuzz.check.result import Result, Verdict
-from loopfuzz.fuzz.triage.finding import read_finding
+from loopfuzz.fuzz.check.result import Kind, Result, Verdict
+from loopfuzz.fuzz.targets.choose import target_from_json
+from loopfuzz.fuzz.triage.finding import Finding, read_finding
 from loopfuzz.fuzz.triage.replay import replay
 from loopfuzz.ir.errors import InputError
 
@@ -41,14 +43,16 @@ def replay_all(folders: Sequence[Path], binaries: Sequence[str | None], pool: Po
 
 def _supervised(folder: Path, binary: str | None, worker: Worker) -> Replayed:
     try:
-        return Replayed(folder, binary, worker.call(_replay, folder, binary))
+        finding = read_finding(folder)
+        return Replayed(folder, binary, worker.call(_replay, finding, binary))
     except InputError as error:
         return Replayed(folder, binary, error if error.file else InputError(error.cause, str(folder)))
     except Died as died:
-        return Replayed(folder, binary, Result(Verdict.UNKNOWN, reason=str(died)))
+        fatal = finding.target if finding.kind in (Kind.CRASH, Kind.HANG) else None
+        blamed = blame_death(died, target_from_json(fatal) if fatal else None)
+        return Replayed(folder, binary, blamed or Result(Verdict.UNKNOWN, reason=str(died)))
 
 
-def _replay(folder: Path, binary: str | None) -> Result:
+def _replay(finding: Finding, binary: str | None) -> Result:
     step("replaying", _CPU_LIMIT)
-    finding = read_finding(folder)
     return (replay_difference if "baseline" in finding.notes else replay)(finding, binary)

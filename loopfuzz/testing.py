@@ -1,19 +1,42 @@
-"""An assertion for tests of a transformation."""
+"""What tests of a transformation need: programs, and an assertion."""
 
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Literal
 
 from loopfuzz.api import Program, Transformation, check, try_on
+from loopfuzz.fuzz.campaign.seeds import require_profile
 from loopfuzz.fuzz.check.result import Options, Result, Verdict
 from loopfuzz.fuzz.check.trial import Trial
+from loopfuzz.fuzz.generate import generate
 from loopfuzz.fuzz.report.results import describe, satisfies
 from loopfuzz.ir.text.printer import print_module
 
-_QUICK = Options(solver=False, inputs=36)
+_QUICK = Options(solver=False, inputs=36, polish=False)
 _SHRINK_SECONDS = 20.0
+
+
+def given_programs(
+    profile: str = "mixed", examples: int = 500, **overrides: Any
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Hypothesis's `given` for a parameter called `program`, with settings that suit `assert_refines`.
+
+    Hypothesis draws only a seed and does not shrink: our shrinker works on the IR, and is far quicker.
+    """
+    from hypothesis import Phase, given, settings, strategies
+
+    require_profile(profile)
+    drawn = strategies.integers(0, 1 << 48).map(lambda seed: generate(seed, profile))
+    suited: dict[str, Any] = {
+        "max_examples": examples,
+        "deadline": None,
+        "phases": (Phase.explicit, Phase.reuse, Phase.generate),
+        "report_multiple_bugs": False,
+    }
+    return lambda test: settings(**suited | overrides)(given(program=drawn)(test))
 
 
 def assert_refines(
@@ -48,11 +71,11 @@ def assert_refines(
     raise AssertionError(repr(_Reproducer(trial)) if trial else describe(result))
 
 
-@dataclass(frozen=True, repr=False)
 class _Reproducer:
     """Shrinks when it is shown."""
 
-    trial: Trial
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
 
     def __repr__(self) -> str:
         from loopfuzz.fuzz.shrink.reduce import reduce_trial

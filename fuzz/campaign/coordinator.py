@@ -32,9 +32,8 @@ _TICK = 0.25
 _SAVE_EVERY = 2.0
 _GRACE = 1.0
 """How long the units under way may take once time is up. The rest are left for the next run."""
-_SHRINK_SECONDS, _LATE_SHRINK_SECONDS = 30.0, 5.0
-_SPARE_TRIAGE, _MOST_TRIAGE = 0.1, 0.4
-"""With feedback, shares of CPU time: below the first any repeat is shrunk, and above the second none."""
+_MOST_SHRINKING, _LEAST_SHRINKING = 30.0, 5.0
+"""CPU seconds for one failure."""
 _MOST_FAULTS = 100
 
 
@@ -61,7 +60,7 @@ class Campaign:
         self._version = "; ".join(target.version for target in plan.targets)
         self._rules = plan.rules(self._claim())
         self._schedule = Schedule(plan.arms(), self._rules, store.get("schedule"))
-        self._ledger = Ledger(store, plan.targets, plan.known)
+        self._ledger = Ledger(store, plan, self._rules)
         self._tally = Tally.from_json(store.get("tally") or {})
         self._faults = {fault["what"]: Fault(**fault) for fault in store.get("faults") or ()}
         clock = store.get("clock") or {"seconds": 0.0, "asked": None, "deadline": None}
@@ -121,7 +120,7 @@ class Campaign:
         return float("-inf") if self._deadline is None else self._seconds - self._deadline
 
     def _is_over(self) -> bool:
-        if self._running["shrink"]:
+        if self._running["shrink"] or not self._events.empty():
             return False
         if self._overtime() > _GRACE:
             held = self._schedule.release()
@@ -140,17 +139,21 @@ class Campaign:
             if wanted is not None and self._ledger.new_count + self._running["shrink"] >= wanted:
                 return
             if failure := self._ledger.take(repeats_too=not late):
-                seconds = _LATE_SHRINK_SECONDS if late else _SHRINK_SECONDS
-                job = partial(shrink_failure, self._rules, failure, seconds)
+                job = partial(shrink_failure, self._rules, failure, self._shrink_seconds())
                 self._submit("shrink", job, partial(self._enter_investigation, failure))
             elif not late and (units := self._next_units()):
                 self._submit("fuzz", partial(fuzz_units, self._rules, units), partial(self._receive, units))
             else:
                 return
 
+    def _shrink_seconds(self) -> float:
+        """Near its end, a short campaign does not overrun by much for the sake of a smaller reproducer."""
+        available = (self._limits.seconds or 0) / 4 - min(0, self._overtime())
+        return min(_MOST_SHRINKING, max(_LEAST_SHRINKING, available))
+
     def _next_units(self) -> list[Unit]:
         """Several go together to a large pool, whose scheduler would otherwise be the limit."""
-        units = (self._schedule.next(self._limits.count) for _ in range(1 + min(15, self._pool.size // 64)))
+        units = (self._schedule.next(self._limits.count) for _ in range(1 + min(7, self._pool.size // 128)))
         return [unit for unit in units if unit]
 
     def _submit(self, kind: str, job: Job[T], enter: Callable[[T], None]) -> None:
@@ -180,11 +183,7 @@ class Campaign:
             self._tally.add(harvest.tally)
             self._enter_faults(harvest.faults)
             share = self._tally.triage_seconds / (self._tally.cpu_seconds or 1)
-            shrink, feedback = self._rules.shrink, self._rules.feedback
-            thorough = shrink and not (feedback and share > _MOST_TRIAGE)
-            repeats = self._ledger.enter(
-                harvest, self._seconds, thorough, shrink and feedback and share < _SPARE_TRIAGE
-            )
+            repeats = self._ledger.enter(harvest, self._seconds, share)
             self._schedule.complete(unit, harvest, repeats)
 
     def _enter_investigation(self, failure: Failure, investigation: Investigation) -> None:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from loopfuzz.fuzz.campaign.deaths import blame_death
 from loopfuzz.fuzz.campaign.identical import investigate_difference
 from loopfuzz.fuzz.campaign.plan import Rules
 from loopfuzz.fuzz.campaign.records import Failure, Fault, Harvest, Origin, Unit
@@ -84,7 +85,8 @@ def shrink_failure(rules: Rules, failure: Failure, seconds: float, worker: Worke
                 raise
             if isinstance(error, Died) and error.cause is Cause.KILLED and (kills := kills + 1) < _MOST_KILLS:
                 continue
-            result.faults.append(Fault.of(error, "shrinking", failure.origin, failure.target))
+            if not blame_death(error, failure.target):
+                result.faults.append(Fault.of(error, "shrinking", failure.origin, failure.target))
             if not rules.shrink:
                 break
             rules = replace(rules, shrink=False)

@@ -7,17 +7,17 @@ is shrunk, and the group's count is divided among the findings in the proportion
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 
+from loopfuzz.fuzz.campaign.plan import Plan, Rules
 from loopfuzz.fuzz.campaign.records import Failure, Harvest
 from loopfuzz.fuzz.campaign.store import Store
-from loopfuzz.fuzz.targets.target import Target
 from loopfuzz.fuzz.triage.finding import Finding, rank
 from loopfuzz.fuzz.triage.known import load_known, match
 
 _THINNING = 1.5
+_SPARE_TRIAGE, _MOST_TRIAGE = 0.1, 0.3
+"""With feedback, shares of CPU time: below the first any repeat is shrunk, and above the second none."""
 
 
 @dataclass(slots=True)
@@ -32,12 +32,14 @@ class _Group:
 
 
 class Ledger:
-    def __init__(self, store: Store, targets: Sequence[Target], known: Path | None) -> None:
-        self._store = store
+    def __init__(self, store: Store, plan: Plan, rules: Rules) -> None:
+        self._store, self._rules = store, rules
         self._folder = store.folder / "findings"
         self._groups = {key: _Group(**group) for key, group in (store.get("groups") or {}).items()}
-        self._known = load_known(known) if known else None
-        self._waiting = {failure.origin.index: (failure, seen) for failure, seen in store.failures(targets)}
+        self._known = load_known(plan.known) if plan.known else None
+        self._waiting = {
+            failure.origin.index: (failure, seen) for failure, seen in store.failures(plan.targets)
+        }
         self._taken: set[int] = set()
         self.findings = {finding.id: finding for finding in store.findings()}
         self.known: dict[str, str] = {}
@@ -58,15 +60,22 @@ class Ledger:
     def ranked(self) -> tuple[Finding, ...]:
         return tuple(sorted(self.findings.values(), key=lambda f: (f.id in self.known, rank(f), f.id)))
 
-    def enter(self, harvest: Harvest, seconds: float, thorough: bool, eager: bool) -> int:
+    def enter(self, harvest: Harvest, seconds: float, triage_share: float) -> int:
         """Queue some of a unit's failures, and say how many were repeats.
 
-        The first of a group is always queued; its thinning sample if `thorough`; and one more if `eager`.
+        The first of a group is always queued. `triage_share` is the part of the CPU time that shrinking has had.
         """
-        repeats = sum(count for key, count in harvest.signatures.items() if key in self._groups)
-        for key, count in harvest.signatures.items():
-            self._groups.setdefault(key, _Group()).failures += count
-        for failure in harvest.failures:
+        shrink, feedback = self._rules.shrink, self._rules.feedback
+        thorough = shrink and not (feedback and triage_share > _MOST_TRIAGE)
+        eager = shrink and feedback and triage_share < _SPARE_TRIAGE
+        keys = {signature: self._group_key(signature) for signature in harvest.signatures}
+        repeats = sum(
+            count for signature, count in harvest.signatures.items() if keys[signature] in self._groups
+        )
+        for signature, count in harvest.signatures.items():
+            self._groups.setdefault(keys[signature], _Group()).failures += count
+        for sample in harvest.failures:
+            failure = replace(sample, signature=keys[sample.signature])
             group = self._groups[failure.signature]
             group.offered += 1
             if group.offered == 1 or (thorough and group.offered >= group.due):
@@ -76,6 +85,16 @@ class Ledger:
             self._waiting[failure.origin.index] = failure, seconds
             self._store.add_failure(failure, seconds)
         return repeats
+
+    def _group_key(self, signature: str) -> str:
+        """Hardly two random sequences are alike, so those with a pass that is known to fail so form one group."""
+        passes, _, symptom = signature.partition(": ")
+        names = passes.split(",")
+        if self._rules.feedback and len(names) > 1:
+            for finding in self.findings.values():
+                if finding.symptom == symptom and finding.pass_name in names:
+                    return f"a sequence with {finding.pass_name}: {symptom}"
+        return signature
 
     def take(self, repeats_too: bool) -> Failure | None:
         """The next failure to shrink. One from a group that nothing stands for yet goes first."""

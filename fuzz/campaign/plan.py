@@ -33,6 +33,8 @@ class Arm:
     """If empty, those that suit the pipeline that is drawn."""
     corpus: CorpusFile | None = None
     weight: float = 1.0
+    version: str = ""
+    """Of the target on the coordinator's machine."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +90,7 @@ class Plan:
         for target in self.targets:
             own = list(self._corpus_arms(target) if self.corpus else self._generated_arms(target))
             total = sum(arm.weight for arm in own)
-            arms += [replace(arm, weight=arm.weight / total) for arm in own]
+            arms += [replace(arm, weight=arm.weight / total, version=target.version) for arm in own]
         return arms
 
     def files(self) -> list[Path]:

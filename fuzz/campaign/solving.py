@@ -15,7 +15,7 @@ from loopfuzz.fuzz.check.trial import judge
 from loopfuzz.fuzz.targets.target import Outcome, Target
 
 _SOLVER = Options(timeout=0.4, inputs=0, long_runs=False, polish=False)
-_COST = 30
+_COST = 12
 """About how many programs can be run in the time that the solver takes for one."""
 
 _balance = -0.2

@@ -11,6 +11,7 @@ from zlib import crc32
 
 from loopfuzz.fuzz.campaign import solving
 from loopfuzz.fuzz.campaign.baseline import Baseline, Comparison
+from loopfuzz.fuzz.campaign.deaths import blame_death
 from loopfuzz.fuzz.campaign.identical import verdict_on
 from loopfuzz.fuzz.campaign.plan import Rules
 from loopfuzz.fuzz.campaign.programs import Programs
@@ -20,7 +21,6 @@ from loopfuzz.fuzz.check.native import check_native
 from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
 from loopfuzz.fuzz.check.trial import Trial, judge
 from loopfuzz.fuzz.targets.diagnosis import first_line
-from loopfuzz.fuzz.targets.python import Python
 from loopfuzz.fuzz.targets.target import Outcome, Status
 from loopfuzz.fuzz.triage.investigate import signature
 from loopfuzz.ir.errors import InputError
@@ -68,6 +68,8 @@ class _Program:
 
 def run_unit(rules: Rules, unit: Unit, caution: Caution) -> Harvest:
     started = cpu_seconds()
+    if unit.arm.target.flag == "--opt" and (version := unit.arm.target.version) != unit.arm.version:
+        raise InputError(f"a worker's target is {version}, and the campaign's is {unit.arm.version}")
     harvest = _UnitRun(rules, unit, caution).run()
     harvest.tally.cpu_seconds = cpu_seconds() - started
     solving.earn(rules, harvest.tally)
@@ -128,9 +130,11 @@ class _UnitRun:
 
     def _transform(self, batch: list[_Program]) -> None:
         first = batch[0]
-        if isinstance(self.target, Python) and first.source and (died := self._death("transforming", first)):
-            status = Status.HANG if died.cause in (Cause.HANG, Cause.DEADLINE) else Status.CRASH
-            first.outcome = Outcome(first.source, status, reason=f"it {died.cause.value}", log=died.output)
+        died = self._death("transforming", first)
+        if died and first.source and (blamed := blame_death(died, self.target)):
+            first.outcome = Outcome(
+                first.source, Status(str(blamed.kind)), reason=blamed.reason, log=died.output
+            )
             return
         outcomes = self._guarded(
             "transforming", batch, self.target.transform, [p.source for p in batch], True

@@ -132,6 +132,12 @@ class Worker:
                 pool = self._start()
             self._output.truncate(0)
             self._future = future = pool.schedule(_measured, (function, args, kwargs))
+        ended, present = threading.Event(), True
+        future.add_done_callback(lambda _: ended.set())
+        while not ended.wait(1):
+            if not present:  # pebble overlooks a worker that exits with status 0
+                raise self._death(Cause.CRASH)
+            present = _exists(self._pid)
         result: tuple[T, float] = future.result()
         return result
 
@@ -169,8 +175,19 @@ def _measured(
 ) -> tuple[T, float]:
     try:
         return function(*args, **kwargs), _megabytes() - _memory_at_start
+    except SystemExit as exit:  # raised again in the caller, it would end that
+        print(repr(exit))
+        os._exit(1)
     finally:
         step("")
+
+
+def _exists(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    return True
 
 
 def _megabytes() -> float:
