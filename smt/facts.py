@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from loopfuzz.smt.terms import bitwise, compare, linear, logic, ranges
-from loopfuzz.smt.terms.core import FALSE, TRUE, Term, below, by_id, const, signed
+from loopfuzz.smt.terms.core import FALSE, LOADED, TRUE, Term, below, by_id, const, signed
 from loopfuzz.smt.terms.ranges import Ranges
 from loopfuzz.smt.terms.rewrite import rebuild
 
@@ -32,18 +32,21 @@ class Facts:
         self._comparisons: dict[tuple[Term | None, Term | None, Term], Term] = {}
         self._exact: dict[tuple[Term, str], Term] = {}
         """For arithmetic and a kind of extension that it survives, the `overflow` term that says so."""
+        self._passing: set[Term] = set()
+        self._ranged = 0
+        """The taints of the terms that have ranges."""
         self._simple: dict[Term, Term] = {}
 
     def copy(self) -> Facts:
         twin = Facts()
         for name, value in vars(self).items():
             if name != "_simple":
-                setattr(twin, name, value if name == "changes" else value.copy())
+                setattr(twin, name, value if isinstance(value, int) else value.copy())
         return twin
 
     def constraints(self) -> list[Term]:
         """Conditions that together say all that is known."""
-        found = [compare.within(base, allowed) for base, allowed in self.ranges.items()]
+        found = list(dict.fromkeys(compare.within(base, allowed) for base, allowed in self.ranges.items()))
         found += [term if value is TRUE else logic.negate(term) for term, value in self._truths.items()]
         for base, extents in self._extents.items():
             for bounds, ends in extents.items():
@@ -91,6 +94,12 @@ class Facts:
         if known:
             return known
         rule = _RULES.get(term.op)
+        if (
+            term.taint & LOADED & ~self._ranged
+            and term.op in _BY_RANGES
+            and not (self._extents.keys() & term.args)
+        ):
+            return term
         return rule(self, term) or term if rule else term
 
     def _not(self, term: Term) -> Term:
@@ -224,6 +233,9 @@ class Facts:
         if not left:
             raise Contradiction
         self.ranges[base] = allowed
+        self._ranged |= base.taint
+        if base.op == "sum" and len(base.args) > 1:
+            self.ranges[linear.scale(base, -1)] = ranges.negated(allowed, base.bits)
         if left[0][0] != left[-1][1]:
             return
         value = self._equal[base] = const(base.bits, left[0][0])
@@ -282,14 +294,23 @@ class Facts:
         gaps, opposite = ranges.shifted(gaps, -at, low.bits), linear.scale(base, -1)
         return (base, gaps) if base.id < opposite.id else (opposite, ranges.negated(gaps, low.bits))
 
-    def refresh(self, clauses_only: bool = False) -> None:
+    def assume_in_passing(self, condition: Term) -> None:
+        """For what each run learns anew. If that is a mere clause, `refresh` forgets it."""
+        clause = logic.negate(self.decide(condition))
+        self.assume(condition)
+        if clause.op == "all" and clause in self._truths:
+            self._passing.add(clause)
+
+    def refresh(self, clauses_only: bool = False, forget_passing: bool = False) -> None:
         """Restate old facts in the light of newer ones. Raises `Contradiction` if it sees one."""
+        for clause in self._passing if forget_passing else ():
+            del self._truths[clause], self._equal[clause]
+        if forget_passing:
+            self._passing = set()
         for _ in range(3):
             before = self.changes
             self.reconsider()
-            for condition in list(self._restated(clauses_only)):
-                self.assume(condition)
-            for condition in () if clauses_only else list(self._distances()):
+            for condition in [*self._restated(clauses_only), *(() if clauses_only else self._distances())]:
                 self.assume(condition)
             if self.changes == before:
                 break
@@ -315,9 +336,14 @@ class Facts:
 
     def under(self, condition: Term) -> Facts:
         """These facts and one more. Raises `Contradiction` if it sees one."""
-        twin = self.copy()
-        twin.assume(condition)
-        twin.refresh(clauses_only=True)
+        twin, parts = self.copy(), logic.conjuncts(condition)
+        for part in sorted(parts, key=_is_clause):
+            twin.assume(part)
+        given = set(parts)
+        clauses = [term for term in twin._truths if term.op == "all" and not given.isdisjoint(term.args)]
+        for clause in clauses + [logic.negate(part) for part in parts if _is_clause(part)]:
+            twin.assume(logic.negate(logic.every(map(twin.decide, clause.args))))
+        twin.reconsider()
         return twin
 
     def refutes(self, condition: Term) -> bool:
@@ -333,7 +359,12 @@ class Facts:
         return True
 
 
+def _is_clause(condition: Term) -> bool:
+    return condition.op == "not" and condition.args[0].op == "all"
+
+
 _ARITHMETIC = {"add": linear.add, "sub": linear.subtract, "mul": linear.multiply}
+_BY_RANGES = frozenset(("within", "overflow"))
 _RULES: dict[str, Callable[[Facts, Term], Term | None]] = {
     "not": Facts._not,
     "within": Facts._within,

@@ -55,6 +55,8 @@ class Problem:
         self, failures: Sequence[Failure], excuse: Term, facts: Facts, axioms: Sequence[Term]
     ) -> tuple[Failure, Model] | None:
         """A failure that can hold without the excuse, if any can. Raises `GiveUp` or `OutOfTime`."""
+        if len(failures) > 2:
+            failures = [failure for failure in failures if not self.solver.never(failure.condition)]
         pending = [failures[start : start + _BATCH] for start in reversed(range(0, len(failures), _BATCH))]
         obstacle = None
         while pending:

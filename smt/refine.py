@@ -91,7 +91,7 @@ def _deepen_freely(search: Search) -> None:
         # Twice the bound that entered the last loop runs a vector body twice, and then its remainder.
         wanted = max(_USUAL_BOUND, 2 * max(search.entered.values(), default=0) + 1)
         seeking = (search.unreached or not search.inhabited) and search.finished < _WIDEST_VECTOR
-        if search.steps > _SPARE_STEPS and not (seeking or search.finished < wanted):
+        if search.effort > _SPARE_STEPS and not (seeking or search.finished < wanted):
             return
         if search.inhabited and clock.left < clock.seconds * (0.5 if search.unreached else 0.75):
             return

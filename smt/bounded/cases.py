@@ -51,6 +51,7 @@ class Agenda:
 class CaseRun(Execution):
     def __init__(self, problem: Problem, machine: Machine, case: Case, agenda: Agenda) -> None:
         super().__init__(machine, problem.clock)
+        machine.memory.spelt_writes = 0
         self.problem = problem
         self.case = case
         self.agenda = agenda

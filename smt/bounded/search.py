@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from loopfuzz.smt.answers import Answer, Bounded, Proved, Unknown, Vacuous
 from loopfuzz.smt.bounded.cases import Agenda, Case, SourceRun, TargetRun
+from loopfuzz.smt.bounded.echo import Echo
 from loopfuzz.smt.clock import GiveUp
 from loopfuzz.smt.facts import Contradiction
 from loopfuzz.smt.problem import WISH_SECONDS, Problem
@@ -24,6 +25,7 @@ from loopfuzz.smt.terms.core import FALSE, TRUE, Term
 
 _MOST_OBSTACLES = 3
 _LONG_LOG = 24
+_STEPS_A_QUERY = 400
 
 
 @dataclass(slots=True)
@@ -57,6 +59,11 @@ class Search:
     @property
     def is_over(self) -> bool:
         return self.is_complete or bool(self.obstacle)
+
+    @property
+    def effort(self) -> int:
+        """The work so far, in steps."""
+        return self.steps + _STEPS_A_QUERY * self.problem.solver.queries
 
     @property
     def unreached(self) -> list[Cycle]:
@@ -118,12 +125,14 @@ class Search:
         assume_claims(run.machine)
         return run
 
-    def _run_target(self, source: SourceRun) -> TargetRun:
+    def _run_target(self, source: SourceRun, echo: bool) -> TargetRun:
         problem, facts = self.problem, source.case.facts
         facts.reconsider()
         run = TargetRun(
             problem, Machine(problem.world, problem.target, facts, False), source, excuse(source.machine)
         )
+        if echo and not source.machine.choices.count:
+            run.machine.restate = Echo(problem, source.machine, run.machine).restate
         run.run()
         self.steps += run.steps
         return run
@@ -132,9 +141,9 @@ class Search:
         """What one run of the pair teaches makes the terms of the next simpler, so there may be several."""
         problem, model = self.problem, None
         for attempt in range(4):
-            case.facts.refresh()
+            case.facts.refresh(forget_passing=True)
             source = self._run_source(case, Choices(model=model), wary=attempt > 0)
-            target = self._run_target(source)
+            target = self._run_target(source, echo=source.machine.memory.is_tangled)
             model = target.machine.choices.frozen
             if target.splits and attempt < 3 and len(source.machine.memory.writes) > _LONG_LOG:
                 continue

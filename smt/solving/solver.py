@@ -17,13 +17,16 @@ from loopfuzz.smt.solving import z3_bridge
 from loopfuzz.smt.solving.integers import IntegerScript, is_linear
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.solving.smtlib import Detail, Script, detail_needed
+from loopfuzz.smt.symbolic.formulas import Loose
 from loopfuzz.smt.terms import logic
-from loopfuzz.smt.terms.core import FALSE, OPEN, Term, below, new_cache
-from loopfuzz.smt.terms.rewrite import multiply_out, spell_out
+from loopfuzz.smt.terms.core import FALSE, OPEN, Term, below, by_id, new_cache, var
+from loopfuzz.smt.terms.rewrite import multiply_out, spell_out, substitute
 
 _MOST_RELATED = 40
 _LAZY_ROUNDS = 4
 _MOST_TERMS = 400_000
+_DEEPEST_PATTERN = 60
+_MOST_MISSES = 12
 _FLOAT_SECONDS = 2.0
 
 _ORDERING = frozenset(("ult", "within", "inside", "overflow"))
@@ -52,6 +55,22 @@ def _leaves_of(term: Term) -> frozenset[Term]:
     return _leaves[term]
 
 
+def _pattern(condition: Term) -> Term:
+    """The condition with a numbered variable in place of each variable, load and test of bounds."""
+    leaves, seen, stack = [], {condition}, [condition]
+    while stack:
+        term = stack.pop()
+        if term.op in ("var", "apply", "inside") or (
+            term.op == "shorthand" and not isinstance(term.detail, Loose)
+        ):
+            leaves.append(term)
+        else:
+            stack += [arg for arg in term.args if arg not in seen]
+            seen.update(term.args)
+    numbered = {leaf: var(f"leaf {n}", leaf.bits) for n, leaf in enumerate(sorted(leaves, key=by_id))}
+    return substitute([condition], numbered)[0]
+
+
 class Solver:
     def __init__(self, clock: Clock, usual: Mapping[Term, int], dump: Path | None = None) -> None:
         """`usual` gives values for variables that a query leaves open."""
@@ -60,6 +79,8 @@ class Solver:
         self.dump = dump
         self.queries = 0
         self._dumped = 0
+        self._never: dict[Term, bool] = {}
+        self._misses = 0
 
     def find(
         self,
@@ -91,6 +112,24 @@ class Solver:
             )
         except GiveUp:
             return True
+
+    def never(self, condition: Term) -> bool:
+        """True only if the condition is false whatever its variables and loads hold.
+
+        Each iteration of a loop asks the same of other loads, so the answer is kept by the condition's pattern.
+        """
+        if condition.depth > _DEEPEST_PATTERN:
+            return False
+        pattern = _pattern(condition)
+        if pattern not in self._never and self._misses < _MOST_MISSES:
+            self._never[pattern] = False
+            with suppress(GiveUp):
+                purpose = "unsat unless an obligation needs the facts of its case"
+                self._never[pattern] = (
+                    self.find(pattern, Facts(), purpose=purpose, seconds=0.3, likely=True) is None
+                )
+            self._misses += not self._never[pattern]
+        return self._never.get(pattern, False)
 
     def ask(
         self, script: Script, engine: z3_bridge.Engine, purpose: str, seconds: float
@@ -188,6 +227,8 @@ class _Query:
         if broken := [condition for condition in self.untold if not model[condition]]:
             self.rounds += 1
             self._tell(broken[: _MOST_RELATED * self.rounds] if self.rounds <= _LAZY_ROUNDS else self.untold)
+            if self.rounds > 1 and self.detail is Detail.OUTLINE < most:
+                self._advance(Detail.MEMORY)
             return True
         linear = self.in_integers and self.turn is not None and self.turn.in_integers
         if (

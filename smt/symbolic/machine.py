@@ -50,6 +50,8 @@ from loopfuzz.smt.terms import compare, linear, logic
 from loopfuzz.smt.terms.choice import ite
 from loopfuzz.smt.terms.core import FALSE, FLEETING, TRUE, UNDEF, Term, const
 
+_MOST_CAUSES = 12
+
 _UNDEF_SAMPLES = 0, -1, 1
 """A source has UB if it does for some value of an undef. These are tried besides its guess."""
 
@@ -96,6 +98,8 @@ class Machine:
         """No call has failed to come back, and nothing doubtful has happened."""
         self.stage = ""
         """Part of the name of each choice. Change it before running the same iterations again."""
+        self.restate: Callable[[Write], Write] | None = None
+        """May put in place of a write one that it refines."""
         self._noalias = any(origin.noalias for origin in self.program.origins)
         self._claims: dict[int, Claims | None] = {}
 
@@ -143,17 +147,22 @@ class Machine:
         if condition.taint & UNDEF and self.is_source:
             for sample in _UNDEF_SAMPLES:
                 self.undefined_if(guard, instance([condition], sample)[0], reason, at)
-        condition = logic.both(self.reached(guard), condition)
-        if self.is_source and not condition.taint & FLEETING:
-            self.facts.assume(logic.negate(condition))
-        elif (condition := self.facts.decide(condition)) is not FALSE:
-            self.trace.undefined.append(Failure(condition, reason, at))
+        condition, reached = self.facts.decide(condition), self.reached(guard)
+        # Under a guard, each cause is a clause of its own, as the other run may have only some of them.
+        causes = [condition] if reached is TRUE else logic.disjuncts(condition)
+        for cause in causes if len(causes) <= _MOST_CAUSES else [condition]:
+            cause = logic.both(reached, cause)
+            if self.is_source and not cause.taint & FLEETING:
+                self.facts.assume_in_passing(logic.negate(cause))
+            elif (cause := self.facts.decide(cause)) is not FALSE:
+                self.trace.undefined.append(Failure(cause, reason, at))
 
     def doubt_if(self, guard: Term, condition: Term, reason: str, at: Instruction) -> None:
         condition = self.facts.decide(logic.both(guard, condition))
         if condition is not FALSE:
             self.trace.doubts.append(Failure(self.reached(condition), reason, at, certain=False))
-            self.going = logic.both(self.going, logic.negate(condition))
+            if self.is_source:  # UB that comes later excuses nothing
+                self.going = logic.both(self.going, logic.negate(condition))
 
     def well_defined(self, guard: Term, value: Value, reason: str, at: Instruction) -> Value:
         """UB unless all uses of a value agree."""
@@ -267,7 +276,8 @@ class Machine:
         for case, origin in cases:
             when, claims = logic.both(guard, case), self._claims.get(step.address)
             if when is not FALSE and size.value != 0:
-                self.memory.write(Write(when, self.objects.reach(origin), claims, address, size, content))
+                write = Write(when, self.objects.reach(origin), claims, address, size, content)
+                self.memory.write(self.restate(write) if self.restate else write)
 
     def _store(self, step: Store, thread: Thread) -> None:
         bits, poison = thread.slots[step.value]

@@ -34,9 +34,6 @@ from loopfuzz.smt.terms.core import (
     signed,
 )
 
-_SHORT_LOG = 8
-"""Reads are spelt out at once over this many writes."""
-
 _versions: dict[Hashable, int] = new_cache()
 
 
@@ -139,6 +136,10 @@ class Memory:
         self.objects = objects
         self.initial = initial
         self.writes: list[Write] = []
+        self.spelt_writes = 8
+        """Reads are spelt out at once over this many writes."""
+        self.is_tangled = False
+        """Whether some read has had too many writes to choose among."""
         self._constants = constants
         self._groups: dict[Hashable, _Group] = {}
         self._first_versions = (version(initial, objects.guarded),) * 3
@@ -245,7 +246,9 @@ class Memory:
             if found == []:
                 continue
             placed = bool(found and found[0][0] is TRUE)
-            hard = write.position >= _SHORT_LOG and (not placed or (guard is not TRUE and len(hits) > 3))
+            hard = write.position >= self.spelt_writes and (
+                not placed or (guard is not TRUE and len(hits) > 3)
+            )
             if hard and read.lazy and not taint & (UNDEF | FLEETING):
                 return self._deferred(read, write)
             if found is None:
@@ -263,7 +266,7 @@ class Memory:
         return self.initial.read(read.address, read.size, facts)
 
     def _deferred(self, read: Read, write: Write) -> Cell:
-        read.whole = False
+        read.whole, self.is_tangled = False, True
         bits, poison, tag = (
             _Lookup(number, part, read.size, read.reach, self, write.position + 1).over(
                 width, (read.address,)

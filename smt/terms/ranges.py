@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from loopfuzz.smt.terms.core import Term, signed
+from loopfuzz.smt.terms.core import Term, new_cache, signed
 
 Ranges = tuple[tuple[int, int], ...]
 
 _NOTHING_KNOWN: Mapping[Term, Ranges] = {}
+_plain: dict[Term, Ranges] = new_cache()
 
 
 def everything(bits: int) -> Ranges:
@@ -89,6 +90,12 @@ def possible(term: Term, known: Mapping[Term, Ranges] = _NOTHING_KNOWN, depth: i
     """A superset of the values of a term, never empty."""
     if term.value is not None:
         return ((term.value, term.value),)
+    if not known and term.op in _INFORMATIVE and depth:
+        if term not in _plain:
+            _plain[term] = _by_structure(term, known, 40 if term.depth < 40 else depth - 1) or everything(
+                term.bits
+            )
+        return _plain[term]
     found = _by_structure(term, known, depth - 1) if depth and term.op in _INFORMATIVE else None
     given = known.get(term)
     if found and given:
@@ -115,7 +122,8 @@ def _by_structure(term: Term, known: Mapping[Term, Ranges], depth: int) -> Range
     if op == "sext":
         return sign_extended(first, term.args[0].bits, bits)
     if op == "ite":
-        return union(first + parts[1])
+        both = union(first + parts[1])
+        return both if len(both) <= 4 else span(*hull(both, bits), bits)
     if op == "extract":
         cut = term.detail
         return union([piece for low, high in first for piece in span(low >> cut, high >> cut, bits)])
