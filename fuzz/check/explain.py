@@ -15,6 +15,7 @@ from loopfuzz.fuzz.check.wording import (
     describe_input,
     lane_types,
     place,
+    spell_bytes,
 )
 from loopfuzz.ir.execute.inputs import Input
 from loopfuzz.ir.execute.numerics import signed
@@ -47,6 +48,9 @@ def _side(program: Program, input: Input, run: Run, difference: Difference) -> s
     if number is None or number >= len(run.events):
         return describe_ending(program, input, run, difference.bytes if number is None else ())
     text = f"{describe_event(program, input, run.events[number])} as event {number + 1}"
+    if difference.argument is not None:
+        data, shadow = run.events[number].pointees[difference.argument]
+        text += f", where argument {difference.argument + 1} points to {spell_bytes(data[:16], shadow[:16])}"
     for byte in difference.bytes[:1]:
         names = Names(program, input)
         text += f", seeing its own {names.name(byte.region)}[{names.element(byte.region, byte.address)[0]}]"

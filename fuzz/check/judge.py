@@ -8,15 +8,14 @@ from enum import Enum, auto
 from functools import cached_property
 
 from loopfuzz.fuzz.check.result import Kind
-from loopfuzz.ir.execute.alias_monitor import lenience_after
 from loopfuzz.ir.execute.inputs import Choices, Input, Pointer
 from loopfuzz.ir.execute.interpreter import Interpreter, Machine
-from loopfuzz.ir.execute.memory import Discrepancy, discrepancies
+from loopfuzz.ir.execute.memory import Discrepancy, discrepancies, wrong_bytes
 from loopfuzz.ir.execute.outcome import Ending, Observed, Run, Vague, refines
 from loopfuzz.ir.execute.uncertainty import UndefMachine, behaviours
 from loopfuzz.ir.semantics.origins import Source
 from loopfuzz.ir.semantics.pair import Pair
-from loopfuzz.ir.semantics.steps import NO_SLOT, Call, Choice, Choose
+from loopfuzz.ir.semantics.steps import NO_SLOT, Call, Choice, Choose, Program
 
 FUEL = 100_000
 """Steps for a run that nothing has said will be long: about 20 ms."""
@@ -37,6 +36,8 @@ class Difference:
     event: int | None = None
     """The event at which the runs part, if they do before the end."""
     bytes: tuple[Discrepancy, ...] = ()
+    argument: int | None = None
+    """The argument of that event whose pointee differs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +62,7 @@ class Judge:
 
     @cached_property
     def target(self) -> Interpreter:
-        return Interpreter(
-            self.pair.target, lenience_after(self.pair.source, self.pair.target), self.deadline
-        )
+        return Interpreter(self.pair.target, self.pair.source, self.deadline)
 
     @cached_property
     def _target_machine(self) -> type[Machine]:
@@ -77,13 +76,17 @@ class Judge:
     @cached_property
     def _callees_agree(self) -> bool:
         """Whether all calls to one function say the same of it, so that one environment suits both sides."""
-        programs = self.pair.source, self.pair.target
-        calls = [
-            s for program in programs for node in program.nodes for s in node.steps if isinstance(s, Call)
-        ]
+        calls = [*_calls(self.pair.source), *_calls(self.pair.target)]
         return len({(call.callee, call.effects, call.promises) for call in calls}) == len(
             {c.callee for c in calls}
         )
+
+    @cached_property
+    def _dropped_purity(self) -> str:
+        """A callee that the source knows to write nothing would seem to be a new event in the target."""
+        quiet = {call.callee for call in _calls(self.pair.source) if not call.effects.observable}
+        loud = (call.callee for call in _calls(self.pair.target) if call.effects.observable)
+        return next((f"attributes that only some calls to {name} have" for name in loud if name in quiet), "")
 
     def accepts(self, input: Input) -> bool:
         """Whether an input, which may have been made for other functions, has the shape that these need."""
@@ -119,7 +122,7 @@ class Judge:
         found = difference(source, target)
         if not isinstance(found, Difference):
             return Judgement(found, input, source, target)
-        doubt = self.pair.bars_witness or source.unsure or target.unsure
+        doubt = self.pair.bars_witness or source.unsure or target.unsure or self._dropped_purity
         if not source.exact and not certified:
             ruling, source, found = self._against_all_choices(source_input, fuel, source, target, found)
             if ruling is not Ruling.REFUTED:
@@ -159,6 +162,10 @@ class Judge:
         return any(step.choice is Choice.FREEZE and 1 < program.widths[step.result] <= 8 for step in choices)
 
 
+def _calls(program: Program) -> list[Call]:
+    return [step for node in program.nodes for step in node.steps if isinstance(step, Call)]
+
+
 def _fits(value: int | Pointer, bits: int) -> bool:
     return isinstance(value, int) and 0 <= value < 1 << bits
 
@@ -178,6 +185,9 @@ def difference(source: Run, target: Run) -> Difference | Ruling:
             and (wrong := tuple(discrepancies(ours.memory, theirs.memory, source.memory)))
         ):
             return Difference(Kind.CALLS, number, wrong)
+        for position in sorted(ours.pointees.keys() & theirs.pointees.keys()):
+            if [*wrong_bytes(ours.pointees[position], theirs.pointees[position], source.memory)]:
+                return Difference(Kind.CALLS, number, argument=position)
     if len(target.events) > len(source.events) and not source.more_events:
         return Difference(Kind.CALLS, len(source.events))
     if target.ending in (Ending.DOUBT, Ending.FUEL):

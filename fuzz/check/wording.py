@@ -70,7 +70,8 @@ class Names:
         if isinstance(type, PointerType):
             return self.address(value)
         if isinstance(type, FloatType):
-            return repr(decode(value, type)) if type in FORMATS else f"{value:#x}"
+            text = repr(decode(value, type)) if type in FORMATS else f"{value:#x}"
+            return f"nan({value:#x})" if text == "nan" else text
         assert isinstance(type, IntType)
         return str(bool(value)).lower() if type.bits == 1 else str(signed(value, type.bits))
 
@@ -86,10 +87,16 @@ class Names:
         if min(shadow) >= POISON_BYTE:
             return "poison" if POISON_BYTE in shadow else "any value"
         if max(shadow) >= POISON_BYTE:
-            marks = ("poison" if mark == POISON_BYTE else "any" for mark in shadow)
-            parts = zip(data, shadow, marks, strict=True)
-            return f"bytes({' '.join(text if mark >= POISON_BYTE else f'{byte:02x}' for byte, mark, text in parts)})"
+            return spell_bytes(data, shadow)
         return self.scalar(int.from_bytes(data, "big" if big_endian else "little"), type)
+
+
+def spell_bytes(data: bytes | bytearray, shadow: bytes | bytearray) -> str:
+    texts = (
+        f"{byte:02x}" if mark < POISON_BYTE else "poison" if mark == POISON_BYTE else "any"
+        for byte, mark in zip(data, shadow, strict=True)
+    )
+    return f"bytes({' '.join(texts)})"
 
 
 def _type(element: Element) -> Type:
@@ -153,7 +160,7 @@ def _circumstances(choices: Choices, world: Environment) -> list[str]:
         (world.answers, f"calls return {[list(answer) for answer in world.answers]}"),
         (world.stop_at >= 0, f"call {world.stop_at + 1} {stops}"),
         (world.quiet_calls_stop, f"a call that writes no memory {stops}"),
-        (world.clobbers, "each call adds 1 to every byte that it can reach"),
+        (world.clobbers, "each call changes every byte that it can reach"),
     )
     return [text for applies, text in facts if applies]
 

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from loopfuzz.ir.execute import environment
-from loopfuzz.ir.execute.alias_monitor import AliasMonitor, Lenience
+from loopfuzz.ir.execute.alias_monitor import AliasMonitor, Lenience, lenience_after
+from loopfuzz.ir.execute.callees import make_call
 from loopfuzz.ir.execute.inputs import Input, Pointer
 from loopfuzz.ir.execute.memory import Memory, Object
 from loopfuzz.ir.execute.outcome import Ending, Event, Observed, Run, Stop, Vague
@@ -41,19 +41,16 @@ from loopfuzz.ir.semantics.steps import (
 MAX_BLOCK_BYTES = 1 << 22
 """For one `memset` or `memcpy`."""
 
-KEPT_SNAPSHOTS = 64
-"""What memory a callee sees is compared for this many events."""
-
 
 class Interpreter:
     """A program made ready to run on many inputs."""
 
-    def __init__(
-        self, program: Program, lenience: Lenience | None = None, deadline: float = math.inf
-    ) -> None:
+    def __init__(self, program: Program, source: Program | None = None, deadline: float = math.inf) -> None:
+        """A target is given its `source`, whose attributes say what the world around both may do."""
         self.program = program
+        self.source = source or program
         self.deadline = deadline  # on the monotonic clock; past it, a run of any length is out of fuel
-        self.lenience = lenience or Lenience()
+        self.lenience = lenience_after(source, program) if source else Lenience()
         self.actions = [[_action(step) for step in node.steps] for node in program.nodes]
         self.bits = [0] * len(program.widths)
         self.poison = [0] * len(program.widths)
@@ -83,7 +80,7 @@ class Machine:
         self.actions = interpreter.actions
         self.bits = interpreter.bits.copy()
         self.poison = interpreter.poison.copy()
-        self.memory = Memory(program, input)
+        self.memory = Memory(program, input, interpreter.source.origins)
         self.monitor = None
         if AliasMonitor.is_needed(program, self.memory):
             self.monitor = AliasMonitor(program, interpreter.lenience)
@@ -132,7 +129,7 @@ class Machine:
                 self.visited,
                 self.exact,
                 self.widenable_choices,
-                self.unsure,
+                self.unsure or "a pointer that guesses a private address" * self.memory.trespassed,
             )
 
     def advance(self, until: int) -> None:
@@ -187,6 +184,10 @@ class Machine:
         if lane.tag != NO_SLOT and self.memory.is_local(self.bits[lane.tag]):
             self.exact = False
         return int(self.bits[lane.slot])
+
+    def is_settled(self, slot: int) -> bool:
+        """Whether a slot's bits are all that it may hold."""
+        return not self.poison[slot]
 
     def choice(self, step: Choose) -> int:
         """The value for a choice that has to be made."""
@@ -271,41 +272,6 @@ def _lifetime(step: Lifetime, bits: list[int], poison: list[int], machine: Machi
     local.dirty.clear()
 
 
-def _call(step: Call, bits: list[int], poison: list[int], machine: Machine) -> None:
-    world, effects, program, memory = machine.input.environment, step.effects, machine.program, machine.memory
-    number = len(machine.events)
-    machine.unsure = machine.unsure or step.unsure
-    # An attribute of an argument may keep the callee from memory that it could otherwise reach by itself.
-    free = effects.reads_others and not any(promise.startswith("argument") for promise in step.promises)
-    if effects.observable:
-        seen = memory.snapshot(memory.shared()) if free and number < KEPT_SNAPSHOTS else None
-        machine.events.append(Event(step, tuple(map(machine.observe, step.arguments)), seen))
-    if ending := environment.ending(world, step, number):
-        promised = program.no_unwind if ending is Ending.UNWIND else program.will_return
-        silent = ending is Ending.ENDLESS and not effects.observable
-        if promised or (
-            silent and (program.must_progress or any(loop.must_progress for loop in program.loops))
-        ):
-            raise Stop(Ending.UB if promised else Ending.DOUBT, f"{step.callee} does not come back")
-        raise Stop(
-            ending, f"{step.callee} does not return" if ending is not Ending.UB else "a noreturn call returns"
-        )
-    if world.clobbers and free and effects.writes_others:
-        for region in memory.shared():
-            if memory.objects[region].region.writable:
-                memory.objects[region].clobber()
-    given = tuple(None if poison[lane.slot] else bits[lane.slot] for lane in step.arguments)
-    results = [None if poison[slot] else bits[slot] for slot in step.usual]
-    for lane, value in zip(
-        step.results, results or environment.answer(world, step, number, given), strict=True
-    ):
-        bits[lane.slot], poison[lane.slot] = (value or 0) % (1 << program.widths[lane.slot]), value is None
-    if not effects.observable and any(
-        lane.tag != NO_SLOT and memory.is_local(bits[lane.tag]) for lane in step.arguments
-    ):
-        machine.exact = False
-
-
 _METHODS: dict[type, Callable[..., None]] = {
     Choose: _choose,
     Load: _load,
@@ -314,5 +280,5 @@ _METHODS: dict[type, Callable[..., None]] = {
     Copy: _block,
     Allocate: _allocate,
     Lifetime: _lifetime,
-    Call: _call,
+    Call: make_call,
 }

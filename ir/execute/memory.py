@@ -15,6 +15,7 @@ UNDEF_BYTE = POISON_BYTE + 4
 
 Page = tuple[bytearray, bytearray]
 """Data and shadow."""
+Bytes = tuple[bytes | bytearray, bytes | bytearray]
 
 
 class Object:
@@ -91,7 +92,7 @@ class Local(Object):
     filler: int
 
     def pristine(self, number: int, clobbered: int = 0) -> Page:
-        return bytearray([self.filler]) * PAGE, bytearray([UNDEF_BYTE]) * PAGE
+        return bytearray([self.filler]) * PAGE, bytearray([UNDEF_BYTE if self.alive else POISON_BYTE]) * PAGE
 
 
 Snapshot = dict[int, tuple[int, dict[int, tuple[bytes, bytes]]]]
@@ -126,8 +127,10 @@ def initial_bytes(origin: Origin, program: Program, input: Input) -> tuple[bytes
 
 
 class Memory:
-    def __init__(self, program: Program, input: Input) -> None:
+    def __init__(self, program: Program, input: Input, promised: list[Origin]) -> None:
+        """`promised` are the origins as the source has them, which limit what a callee may touch."""
         self.origins = program.origins
+        self.promised = promised
         self.objects = [Object(region) for region in input.regions]
         self.locals: list[Object] = []
         self.by_tag: list[Object | None] = [None] * 256
@@ -137,12 +140,21 @@ class Memory:
                 self.by_tag[tag] = self.objects[number]
                 if self.origins[tag].initial:
                     self.objects[number].initial = initial_bytes(self.origins[tag], program, input)
+        given = (
+            found
+            for found, origin in zip(self.by_tag, self.origins, strict=False)
+            if origin.source is Source.ARGUMENT
+        )
+        self.trespassed = any(found and found.initial for found in given)
+        """Whether a pointer from outside reached a local or a private global, whose address may be a secret."""
 
     def find(self, tag: int, address: int, size: int) -> Object | None:
         """The object in which a pointer reaches these bytes."""
         end = address + size
         for found in self.objects + self.locals if tag == ANY else (self.by_tag[tag],):
             if found and found.start <= address and end <= found.end:
+                if tag == ANY and (found.initial or type(found) is Local):
+                    self.trespassed = True
                 if address < found.low:
                     found.low = address
                 if end > found.high:
@@ -157,10 +169,12 @@ class Memory:
         if not size:
             return True
         found = self.find(tag, address, size)
-        if not (found and found.alive):
+        if not found:
             return False
         if mode == "write":
-            return found.region.writable and (self.origins[tag].writable or type(found) is Local)
+            return (
+                found.alive if type(found) is Local else found.region.writable and self.origins[tag].writable
+            )
         return mode == "exist" or self.origins[tag].readable or type(found) is Local
 
     def is_local(self, tag: int) -> bool:
@@ -184,9 +198,21 @@ class Memory:
     def shared(self) -> list[int]:
         """The regions that a callee may reach by itself."""
         hidden = [
-            self.by_tag[tag] for tag, origin in enumerate(self.origins) if origin.noalias or origin.initial
+            self.by_tag[tag] for tag, origin in enumerate(self.promised) if origin.noalias or origin.initial
         ]
         return [number for number, found in enumerate(self.objects) if found not in hidden]
+
+    def handed(self, tag: int, address: int) -> tuple[Object, int] | None:
+        """The object, and the first few of its bytes from `address` on, that a callee may use a pointer for."""
+        found = self.find(tag, address, 0)
+        if not (found and found.alive and address < found.end):
+            return None
+        sharers = [
+            origin for other, origin in zip(self.by_tag, self.promised, strict=False) if other is found
+        ]
+        if len(sharers) > 1 and any(origin.noalias for origin in sharers):
+            return None
+        return found, min(found.end - address, PAGE)
 
     def snapshot(self, numbers: list[int] | None = None) -> Snapshot:
         """The state of some regions, or of all."""
@@ -222,9 +248,14 @@ def discrepancies(source: Snapshot, target: Snapshot, memory: Memory) -> Iterato
             )
             if ours == theirs:
                 continue
-            for offset, (byte, mark, other, other_mark) in enumerate(zip(*ours, *theirs, strict=True)):
-                if mark in (POISON_BYTE, POISON_BYTE + 3):
-                    continue
-                settled = mark < POISON_BYTE and not memory.is_local(mark)
-                if other_mark == POISON_BYTE or (settled and byte != other):
-                    yield Discrepancy(region, number * PAGE + offset, other_mark == POISON_BYTE)
+            for offset in wrong_bytes(ours, theirs, memory):
+                yield Discrepancy(region, number * PAGE + offset, theirs[1][offset] == POISON_BYTE)
+
+
+def wrong_bytes(source: Bytes, target: Bytes, memory: Memory) -> Iterator[int]:
+    """The offsets, as far as both go, at which the target's byte certainly does not refine the source's."""
+    for offset, (byte, mark, other, other_mark) in enumerate(zip(*source, *target, strict=False)):
+        settled = mark < POISON_BYTE and not memory.is_local(mark)
+        may_be_poison = mark in (POISON_BYTE, POISON_BYTE + 3)
+        if not may_be_poison and (other_mark == POISON_BYTE or (settled and byte != other)):
+            yield offset

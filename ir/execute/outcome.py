@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from loopfuzz.ir.execute.memory import Memory, Snapshot
+from loopfuzz.ir.execute.memory import Bytes, Memory, Snapshot
 from loopfuzz.ir.instructions import Instruction
 from loopfuzz.ir.semantics.steps import Call, Lane, Node
 
@@ -57,7 +58,9 @@ class Event:
     call: Call
     arguments: tuple[Observed, ...]
     memory: Snapshot | None
-    """What the callee can read, if that was kept."""
+    """What the callee can read by itself, if that was kept."""
+    pointees: Mapping[int, Bytes]
+    """What it can read through each argument."""
 
 
 @dataclass(slots=True)

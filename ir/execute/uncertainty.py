@@ -179,6 +179,9 @@ class WaryMachine(UndefMachine):
         elif self.levels[content] and not self.poison[content]:
             found.store(address, data, bytes((POISON_BYTE + self.levels[content],)) * size)
 
+    def is_settled(self, slot: int) -> bool:
+        return not (self.poison[slot] or self.levels[slot])
+
     def _is_vague(self, lane: Lane) -> bool:
         return bool(self.levels[lane.slot]) or (
             lane.tag != NO_SLOT and self.memory.is_local(self.bits[lane.tag])

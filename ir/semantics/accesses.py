@@ -11,7 +11,7 @@ from loopfuzz.ir.semantics import integers, pointers
 from loopfuzz.ir.semantics.aliasing import claims_of
 from loopfuzz.ir.semantics.emitter import Emitter, Lanes
 from loopfuzz.ir.semantics.operations import advanced, lowers, regroup
-from loopfuzz.ir.semantics.origins import ANY, TAG_BITS
+from loopfuzz.ir.semantics.origins import ANY, NOTHING, TAG_BITS
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Access,
@@ -33,6 +33,8 @@ _VOLATILE = Effects(may_hang=True)
 
 
 def _check(e: Emitter, address: int, size: int, align: int, write: bool) -> None:
+    if Flag.VOLATILE in e.at.flags and e.program.constants.get(e.tags[address]) == NOTHING:
+        raise Unsupported("a volatile access through null, which need not be UB")
     formula = pointers.access(e.pointer_bits, size, align, _MODES[write])
     claims = claims_of(e.at, e.scopes_restart) if e.at.metadata else None
     operands = e.tags[address], address

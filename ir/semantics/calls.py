@@ -6,6 +6,7 @@ import re
 
 from loopfuzz.ir.errors import Unsupported
 from loopfuzz.ir.instructions import Instruction
+from loopfuzz.ir.module import Function
 from loopfuzz.ir.semantics.aliasing import KINDS
 from loopfuzz.ir.semantics.attributes import ON_VALUES, Permission, meaningful, memory_effects, spelt
 from loopfuzz.ir.semantics.emitter import Emitter, Lanes
@@ -30,6 +31,13 @@ def argument_attributes(call: Instruction, position: int) -> list[Attributes]:
     ordinary = callee and not callee.intrinsic and callee.signature is call.site.type
     declared = callee.arguments[position : position + 1] if callee and ordinary else []
     return [call.site.argument_attributes[position], *(argument.attributes for argument in declared)]
+
+
+def require_matching_convention(call: Instruction, callee: Function) -> None:
+    assert call.site
+    declared = next((word for word in callee.keywords if re.fullmatch(r"\w*cc|cc ?\d+", word)), "ccc")
+    if declared != (call.site.convention or "ccc"):
+        raise Unsupported(f"a call to {callee} with another calling convention than its own")
 
 
 def is_pure_math(call: Instruction) -> bool:
@@ -97,6 +105,8 @@ def _promises(call: Instruction, declared: Attributes) -> tuple[frozenset[str], 
     assert call.site
     promises, unsure = set(), ""
     for attributes in call.site.attributes, declared:
+        if '"vector-function-abi-variant"' in attributes:
+            unsure = "a call that may be replaced by its vector variant"
         for name, argument in meaningful(attributes):
             promises.add(spelt(name, argument))
             if name not in _INERT and not name.startswith('"'):
@@ -119,6 +129,9 @@ def _effects(call: Instruction, declared: Attributes) -> tuple[Effects, bool]:
     assert call.site
     memory = memory_effects(call.site.attributes) & memory_effects(declared)
     names = call.site.attributes.keys() | declared.keys()
+    if "speculatable" in names:  # it does nothing but work out its result
+        names |= {"willreturn", "nounwind"}
+        memory &= memory_effects({"memory": "read"})
     observable = Permission.WRITE in memory.arguments | memory.hidden | memory.others
     returns = "willreturn" in names or ("mustprogress" in names and not observable)
     effects = Effects(

@@ -181,7 +181,7 @@ class Formula:
         self.settled = NEVER
         """When this holds, all the results that `loose` allows are the same after all."""
         self.placed = NEVER
-        """When this holds, the result depends on where an `alloca` happens to lie."""
+        """When this holds, the result depends on where objects happen to lie, so a witness cannot rely on it."""
         self.forbids_undef = False
         self.is_floating = False
 

@@ -16,7 +16,7 @@ from loopfuzz.ir.semantics.annotations import annotate, apply_metadata
 from loopfuzz.ir.semantics.attributes import ON_VALUES
 from loopfuzz.ir.semantics.emitter import Emitter, Guards, Lanes
 from loopfuzz.ir.semantics.operations import LOWERINGS, lower_operation, with_fast_math
-from loopfuzz.ir.semantics.promises import settle_promises
+from loopfuzz.ir.semantics.promises import note_followed_call, settle_promises
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Branch,
@@ -78,7 +78,6 @@ class _Frame:
     function: Function
     caller: _Caller | None = None
     in_cycle: bool = False
-    depth: int = 0
     allocas: Counter[str] = field(default_factory=Counter)
     nodes: dict[Block, Node] = field(default_factory=dict)
     phi_slots: dict[Instruction, Lanes] = field(default_factory=dict)
@@ -122,9 +121,8 @@ class _Frame:
             must_progress = promised or "llvm.loop.mustprogress" in hints
             if must_progress and marks_progress:
                 self.e.unmodelled("mustprogress beside llvm.sideeffect", inherited=True)
-            must_progress = (must_progress and not marks_progress) or bool(
-                header.loop and header.loop.must_progress
-            )
+            inherited = header.loop is not outer and header.loop is not None and header.loop.must_progress
+            must_progress = (must_progress and not marks_progress) or inherited
             lowered = Loop(loop.header.name, header, header.loop, must_progress)
             self.e.program.loops.append(lowered)
             for block in loop.blocks:
@@ -212,6 +210,7 @@ class _Frame:
         if not callee or callee.signature is not call.site.type:
             lanes = calls.lower_unknown_call(e, view)
         elif not callee.intrinsic:
+            calls.require_matching_convention(call, callee)
             body = library.definition(callee, e.pointer_bits) or callee
             if body is not callee and _forbids_builtins(call, callee, self.function):
                 body = callee
@@ -250,26 +249,27 @@ class _Frame:
                         e.values[operands[position]] = after
         return call if operands == call.operands else call.copy(operands)
 
+    def _stack(self) -> list[_Frame]:
+        return [self, *self.caller.frame._stack()] if self.caller else [self]
+
     def _follows(self, callee: Function) -> bool:
-        frame: _Frame | None = self
-        while frame and frame.function is not callee:
-            frame = frame.caller.frame if frame.caller else None
         simple = bool(callee.blocks) and not callee.variadic and INTERPOSABLE.isdisjoint(callee.keywords)
-        return simple and frame is None and self.depth < MAX_CALL_DEPTH
+        functions = [frame.function for frame in self._stack()]
+        return simple and callee not in functions and len(functions) <= MAX_CALL_DEPTH
 
     def _follow(self, call: Instruction, callee: Function) -> Lanes:
         e = self.e
-        for position in range(len(call.arguments)):
-            for attributes in calls.argument_attributes(call, position):
-                if "byval" in attributes:
-                    raise Unsupported("the attribute byval")
-                if "noalias" in attributes:
-                    e.unmodelled(f"noalias on a parameter of {callee}", inherited=True)
+        if callee is call.callee:  # not our body for a library function
+            note_followed_call(e, call, callee)
         caller = _Caller(self, Node(e.node.name, e.node.loop), e.fresh(call.type))
         arguments = [e.lanes(argument) for argument in call.arguments]
-        outer_values, e.values, at = e.values, {}, e.at
-        _Frame(e, callee, caller, self.in_cycle, self.depth + 1, self.allocas).lower(arguments)
-        e.values, e.at = outer_values, at
+        outer, loops = (e.values, e.at, e.scopes_restart), len(e.program.loops)
+        e.values, e.scopes_restart = {}, True  # a scope holds for one activation
+        _Frame(e, callee, caller, self.in_cycle, self.allocas).lower(arguments)
+        e.values, e.at, e.scopes_restart = outer
+        if not all(loop.must_progress for loop in e.program.loops[loops:]):
+            for frame in self._stack():  # each may wait for ever on a callee that made no such promise
+                frame.must_progress = False
         if not caller.reached:
             raise Unsupported(f"a call to {callee}, which never returns")
         e.begin(caller.node)

@@ -246,9 +246,10 @@ def _getelementptr(e: Emitter, i: Instruction) -> Lanes:
 def advanced(e: Emitter, address: int, terms: list[tuple[int, int]], flags: frozenset[Flag]) -> int:
     """A pointer moved by each index times its scale in turn."""
     bits, tag = e.pointer_bits, e.tags[address]
+    wild = Flag.INBOUNDS in flags and e.program.constants.get(tag, ANY) == ANY
     terms = [term for term in terms if e.program.constants.get(term[0]) != 0]
     for index, scale in terms:
-        formula = pointers.advance(bits, e.widths[index], scale, flags)
+        formula = pointers.advance(bits, e.widths[index], scale, flags, wild)
         address = e.pointer(e.apply(formula, tag, address, index), tag)
     if len(terms) > 1 and Flag.NUSW in flags and Flag.INBOUNDS not in flags:
         total = e.const(bits, 0)

@@ -33,8 +33,8 @@ def _misaligned(address: Expr, align: int) -> Expr:
 
 
 @primitive
-def advance(f: Formula, bits: int, index_bits: int, scale: int, flags: frozenset[Flag]) -> Expr:
-    """One index of a `getelementptr`."""
+def advance(f: Formula, bits: int, index_bits: int, scale: int, flags: frozenset[Flag], wild: bool) -> Expr:
+    """One index of a `getelementptr`. The tag of a `wild` pointer may be `ANY`."""
     tag, address, wide = f.lazy_operand(TAG_BITS), f.operand(bits), f.operand(index_bits)
     index = wide.resize(bits, signed=True)
     offset = index if scale == 1 else index * scale
@@ -46,10 +46,14 @@ def advance(f: Formula, bits: int, index_bits: int, scale: int, flags: frozenset
             f.poison_if(index.overflows("mul", scale, signed))
     if Flag.NUW in flags:
         f.poison_if(address.overflows("add", offset, signed=False))
-    if Flag.INBOUNDS in flags:  # no object wraps or fills half the address space, so this implies `nusw`
+    if Flag.INBOUNDS in flags:
         f.poison_if(index.ne(0) & ~(_inside(tag, address) & _inside(tag, result)))
-    elif Flag.NUSW in flags:
+    # No object wraps or fills half the address space, so staying in one implies `nusw`.
+    if wild if Flag.INBOUNDS in flags else Flag.NUSW in flags:
         f.poison_if(result.ult(address) ^ offset.negative)
+    if wild and Flag.INBOUNDS in flags:  # the two ends may have been found in different objects
+        low, high = offset.negative.select(result, address), offset.negative.select(address, result)
+        f.placed = ~f.poison & ~_accessible(tag, low, high - low, "exist")
     return result
 
 

@@ -5,14 +5,30 @@ Where the steps plainly keep such a promise there is nothing to check. Otherwise
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from loopfuzz.ir.errors import Unsupported
-from loopfuzz.ir.instructions import Op
+from loopfuzz.ir.instructions import Instruction, Op
+from loopfuzz.ir.module import Function
 from loopfuzz.ir.semantics.attributes import ON_VALUES, Permission, meaningful, memory_effects, ranges, spelt
+from loopfuzz.ir.semantics.calls import argument_attributes
 from loopfuzz.ir.semantics.emitter import Emitter
-from loopfuzz.ir.semantics.origins import Source
-from loopfuzz.ir.semantics.steps import NO_SLOT, Access, Apply, Call, Load, Node, Return, Step, Store
+from loopfuzz.ir.semantics.origins import ANY, Source
+from loopfuzz.ir.semantics.steps import (
+    NO_SLOT,
+    Access,
+    Allocate,
+    Apply,
+    Call,
+    Choose,
+    Load,
+    Node,
+    Return,
+    Step,
+    Store,
+    reads,
+)
 from loopfuzz.ir.values import Argument, Attributes
 
 _MODELLED = frozenset(("mustprogress", "willreturn", "nounwind", "noreturn"))
@@ -38,8 +54,37 @@ def settle_promises(e: Emitter) -> None:
             e.unmodelled(f"the attribute {name} on the result", inherited=True)
     for position, parameter in enumerate(function.arguments):
         for name, argument in meaningful(parameter.attributes):
-            if name not in ON_VALUES and name not in ("noalias", "writable", "returned"):
+            if name not in ON_VALUES and name not in ("noalias", "returned"):
                 _settle_parameter(e, position, parameter, name, argument)
+    _settle_tail_calls(e)
+
+
+def note_followed_call(e: Emitter, call: Instruction, callee: Function) -> None:
+    """The steps of a callee's body say nothing of the attributes of the call, or of the callee."""
+    assert call.site
+    places = [
+        ("", call.site.attributes),
+        ("", callee.attributes),
+        ("the result of ", callee.result_attributes),
+    ]
+    for position in range(len(call.arguments)):
+        places += [(f"argument {position} of ", each) for each in argument_attributes(call, position)]
+    for place, attributes in places:
+        for name, argument in meaningful(attributes):
+            if name in _REFUSED:
+                raise Unsupported(f"the attribute {name}")
+            if name not in ON_VALUES and name not in ("mustprogress", "returned"):
+                e.unmodelled(f"{spelt(name, argument)} on {place}{callee}", name == "noalias", inherited=True)
+
+
+def _settle_tail_calls(e: Emitter) -> None:
+    """`tail` says that the callee touches no alloca."""
+    locals = {e.tag(step.origin) for step in _steps(e) if isinstance(step, Allocate)}
+    marked = [call for call in _calls(e) if call.at.site and call.at.site.tail in ("tail", "musttail")]
+    if locals and marked:
+        given = [lane.tag for call in marked for lane in call.arguments]
+        if any(_may_hold(e, tag, locals) for tag in (*given, *_escaping(e, by_return=False))):
+            e.unmodelled("a tail call that may reach an alloca", may_hide_ub=False, inherited=True)
 
 
 def _settle_parameter(e: Emitter, position: int, parameter: Argument, name: str, argument: str) -> None:
@@ -47,7 +92,12 @@ def _settle_parameter(e: Emitter, position: int, parameter: Argument, name: str,
         raise Unsupported(f"the attribute {name}", e.program.function.line)
     what = f"the attribute {spelt(name, argument)} on parameter {position}"
     tags = {e.tags[lane] for lane in e.values[parameter] if lane in e.tags}
-    if name in ("readonly", "readnone", "writeonly", "nofree"):  # a callee might break these for us
+    loads = (step for step in _steps(e) if isinstance(step, Access) and not step.write)
+    if name == "writable":
+        e.unmodelled(what, may_hide_ub=False, inherited=True)
+    elif name == "writeonly" and any(_may_hold(e, load.operands[0], tags) for load in loads):
+        e.unmodelled(what, inherited=True)  # allowed only if nobody can tell
+    elif name in ("readonly", "readnone", "writeonly", "nofree"):  # a callee might break these for us
         if any(
             _may_hold(e, lane.tag, tags)
             for call in _calls(e)
@@ -100,7 +150,32 @@ def _may_hold(e: Emitter, tag: int, tags: set[int]) -> bool:
     )
 
 
+def _shown_addresses(e: Emitter) -> Iterator[int]:
+    """The tags of pointers whose address is stored, passed or returned as an integer."""
+    casts = [step for step in _steps(e) if isinstance(step, Apply) and step.formula.name == "address_of"]
+    if not casts:
+        return
+    inputs: defaultdict[int, list[int]] = defaultdict(list)
+    pending: list[int] = []
+    for node in e.program.nodes:
+        for step in node.steps:
+            if isinstance(step, Store | Call):
+                pending += [step.value] if isinstance(step, Store) else reads(step)
+            elif isinstance(step, Apply | Choose) and step.result not in e.tags and e.widths[step.result] > 1:
+                inputs[step.result] += reads(step)
+        for slot, source in (move for edge in node.edges for move in edge.moves):
+            inputs[slot].append(source)
+        pending += [lane.slot for lane in node.exit.lanes] if isinstance(node.exit, Return) else []
+    shown = set(pending)
+    while pending:
+        new = set(inputs[pending.pop()]) - shown
+        shown |= new
+        pending += new
+    yield from (cast.operands[0] for cast in casts if cast.result in shown)
+
+
 def _escaping(e: Emitter, by_return: bool) -> Iterator[int]:
+    yield from _shown_addresses(e)
     for node in e.program.nodes:
         for step in node.steps:
             if isinstance(step, Store) and _source(e, step.tag) is not Source.LOCAL:
@@ -117,18 +192,18 @@ def _escaping(e: Emitter, by_return: bool) -> Iterator[int]:
 def _keeps_memory_effects(e: Emitter, attributes: Attributes) -> bool:
     """Origins forbid what the function may not touch at all, or not write. This is the rest."""
     allowed = memory_effects(attributes)
-    places = {
-        Source.ARGUMENT: [allowed.arguments],
-        Source.LOCAL: [],
-        None: [allowed.arguments, allowed.others],
-    }
+    has_unknown = e.tag(ANY) in e.tags.values() or any(
+        isinstance(s, Load) and s.result_tag != NO_SLOT for s in _steps(e)
+    )
     for step in _steps(e):
-        if isinstance(step, Access) and not step.write:
-            origin = e.program.constants.get(step.operands[0])
-            constant = origin is not None and e.world.origins[origin].constant
-            if not constant and Permission.WRITE in places.get(
-                _source(e, step.operands[0]), [allowed.others]
-            ):
+        if isinstance(step, Access):
+            origin, source = e.program.constants.get(step.operands[0]), _source(e, step.operands[0])
+            if source is Source.LOCAL or (origin is not None and e.world.origins[origin].constant):
+                continue
+            rights = {Source.ARGUMENT: [allowed.arguments], Source.GLOBAL: [allowed.others]}
+            each = rights.get(source or Source.UNKNOWN, [allowed.arguments, allowed.others])
+            granted = {(Permission.WRITE if step.write else Permission.READ) in right for right in each}
+            if (has_unknown and len(granted) > 1) or (not step.write and Permission.WRITE in each):
                 return False
         elif isinstance(step, Call):
             effects, anywhere = step.effects, allowed.arguments & allowed.others
@@ -138,7 +213,7 @@ def _keeps_memory_effects(e: Emitter, attributes: Attributes) -> bool:
                 (effects.reads_hidden, Permission.READ, allowed.hidden),
                 (effects.observable, Permission.WRITE, allowed.hidden),
             )
-            if any(needed and permission not in granted for needed, permission, granted in needs):
+            if any(needed and permission not in right for needed, permission, right in needs):
                 return False
     return True
 

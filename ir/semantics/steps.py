@@ -115,7 +115,7 @@ class Copy:
 
 @dataclass(slots=True, eq=False)
 class Allocate:
-    """Makes the object of a local origin, full of undef. Runs at most once."""
+    """Makes the object of a local origin, filled as by `Lifetime`. Runs at most once."""
 
     at: Instruction
     origin: int
@@ -128,7 +128,7 @@ class Allocate:
 
 @dataclass(slots=True, eq=False)
 class Lifetime:
-    """Fills a local object with undef. While it is not alive it is `inside`, but not `accessible`."""
+    """Fills a local object with undef, or with poison if it is not alive: then it can be read, but not written."""
 
     at: Instruction
     origin: int

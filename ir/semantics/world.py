@@ -94,7 +94,7 @@ class World:
         size = self.layout.size(type) if defined or type.__class__ is not Type else 0
         align = variable.align or (self.layout.alignment(type) if size else 1)
         if defined and not variable.align:  # LLVM assumes the alignment that it will choose
-            align = max(align, min(16, 1 << max(size - 1, 0).bit_length()))
+            align = max(align, 16 if size > 16 else _preferred_alignment(type, self.layout))
         initial = None
         known = defined and "externally_initialized" not in keywords
         if known and variable.initializer and (variable.constant or keywords & _PRIVATE):
@@ -122,7 +122,7 @@ class World:
                 attributes = function.arguments[self._argument_of[number]].attributes
                 origin = replace(
                     origin,
-                    readable=bool(effects.arguments) and not {"readnone", "writeonly"} & attributes.keys(),
+                    readable=bool(effects.arguments) and "readnone" not in attributes,
                     writable=Permission.WRITE in effects.arguments
                     and not {"readnone", "readonly"} & attributes.keys(),
                     noalias="noalias" in attributes,
@@ -131,9 +131,18 @@ class World:
             elif (
                 origin.source is not Source.LOCAL and not origin.constant and "memory" in function.attributes
             ):
-                writable = Permission.WRITE in effects.others
-                origin = replace(origin, readable=bool(effects.others), writable=writable)
+                # A pointer of unknown origin may be based on an argument.
+                rights = (
+                    effects.others if origin.source is Source.GLOBAL else effects.others | effects.arguments
+                )
+                origin = replace(origin, readable=bool(rights), writable=Permission.WRITE in rights)
             program.origins.append(origin)
+
+
+def _preferred_alignment(type: Type, layout: DataLayout) -> int:
+    if isinstance(type, ArrayType):
+        return _preferred_alignment(type.element, layout)
+    return 8 if isinstance(type, StructType) else min(8, 1 << layout.size(type).bit_length() - 1)
 
 
 def member_offsets(type: Type, layout: DataLayout) -> Iterator[int]:

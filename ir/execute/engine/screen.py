@@ -123,7 +123,7 @@ class _Side:
             machine[layout.OBJECT_COUNT] + 1 if isinstance(step, Allocate) else machine[row + layout.OBJECT]
         )
         machine[row : row + TAG_WORDS] = array(
-            "Q", [0] * layout.OBJECT + [number, _ALL if step.alive else _INSIDE | _LOCAL]
+            "Q", [0] * layout.OBJECT + [number, _ALL if step.alive else _ALL & ~_WRITE]
         )
         return self._allocate(step, number - 1) if isinstance(step, Allocate) else Status.ASSISTED
 

@@ -140,3 +140,18 @@ define i32 @volatile_reuses() {
   %b = load volatile i32, ptr @g
   ret i32 %a
 }
+
+; The source's attributes limit the callee on both sides.
+; load_after_noalias -> load_after: right
+; hands_readonly -> hands: right
+declare void @takes(ptr)
+define i32 @hands_readonly(ptr noalias readonly %p) {
+  call void @takes(ptr %p)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+define i32 @hands(ptr noalias %p) {
+  call void @takes(ptr %p)
+  %r = load i32, ptr %p
+  ret i32 %r
+}
