@@ -134,10 +134,6 @@ def skip(p: Program) -> None:
         store(p)
         return
     condition = p.condition()
-    if loop.restartable and p.chance(0.5):
-        loop.backedges.append(p.edge())
-        p.enter(leave_unless(p, condition, loop.header, p.chance(0.5)))
-        return
     loop.latch = loop.latch or p.block("latch")
     loop.skips.append(p.edge())
     p.enter(leave_unless(p, condition, loop.latch, p.chance(0.5)))

@@ -18,11 +18,11 @@ def _range_check(p: Program) -> Value:
     # Counting down, the element in use is usually the one below the counter.
     if p.chance(0.6 if loop.step < 0 else 0.2):
         index = loop.stepped or p.build.binary(Op.ADD, index, integer(index.type, loop.step))
-    elif p.chance(0.6 if loop.step < 0 else 0.2):
+    elif p.chance(0.7 if loop.step < 0 else 0.2):
         offset = (
             p.size(index.type, "from")
             if p.chance(0.3)
-            else integer(index.type, p.pick((1, 2, -1, -2, -2, -3, 5)))
+            else integer(index.type, p.pick((1, 2, -1, -2, -2, -3, -4, -6, 5)))
         )
         index = p.build.binary(Op.ADD, index, offset)
     if not p.chance(p.on.odd_check):

@@ -71,6 +71,16 @@ def counter_compare(p: Program, type: Type) -> Value:
     return spelt(p, predicate, counter, limit(p, counter, loop.step > 0))
 
 
+def size_compare(p: Program, type: Type) -> Value:
+    """A condition on what bounds a loop, which a pass may think it can decide from the loop's own tests."""
+    sizes = [size for (role, _), known in p.arguments.items() if role != "x" for size in known]
+    if not sizes:
+        return compare(p, type)
+    size = p.pick(sizes)
+    other = p.leaf(size.type) if p.chance(0.4) else integer(size.type, p.between(-1, 4))
+    return spelt(p, p.pick(PREDICATES), size, other)
+
+
 def invariant_condition(p: Program, _: Type) -> Value:
     if p.chance(0.5):
         return p.argument(I1)

@@ -120,6 +120,8 @@ class Config(NamedTuple):
     counter_flags: float = 0.6
     """Of each no-wrap flag that holds on ordinary inputs."""
     top_tested: float = some(0.2, 0.7)
+    second_latch: float = 0.12
+    """Of those loops, the ones with two backedges, which passes have to merge first."""
     tests_phi: float = some(0.25, 0.7)
     """The latch tests the value before the increment."""
     early_step: float = 0.2
@@ -198,7 +200,7 @@ class Config(NamedTuple):
     counted_exit: float = 0.5
     own_exit: float = 0.35
     """An early exit has a block of its own, and may return from there."""
-    dead_exit: float = 0.1
+    dead_exit: float = 0.15
     """That block is `unreachable`, which promises that the exit is never taken."""
     far_exit: float = 0.2
     """It leaves more than one loop."""
@@ -259,6 +261,7 @@ class Config(NamedTuple):
     compare: float = 3.0
     counter_compare: float = some(0.6, 3.0)
     invariant_condition: float = some(0.4, 2.0)
+    size_compare: float = some(0.3, 2.0)
     logic: float = some(0.4, 1.5)
 
     # Vectors.

@@ -86,6 +86,7 @@ def grammar(on: Config) -> Grammar:
         (conditions.compare, on.compare),
         (conditions.counter_compare, on.counter_compare),
         (conditions.invariant_condition, on.invariant_condition),
+        (conditions.size_compare, on.size_compare),
         (conditions.logic, on.logic),
         (conditions.float_compare, 2 * on.floats),
     ]

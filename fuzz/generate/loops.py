@@ -88,10 +88,34 @@ def _reach_latch(p: Program, at_top: Scope) -> None:
 
 
 def _run_updates(p: Program) -> None:
+    close_scope(p)
     updates = p.loop.at_latch
     while updates:
         updates.pop(0)()
         close_scope(p)
+
+
+def _jump_back(p: Program) -> list[Edge]:
+    """End a loop that is tested at the top. The result is its backedges."""
+    edges = []
+    if p.chance(p.on.second_latch):
+        condition = p.condition()
+        edges.append(p.edge())
+        p.enter(leave_unless(p, condition, p.loop.header, p.chance(0.5)))
+        store(p)
+    _run_updates(p)
+    p.build.jump(p.loop.header)
+    return [*edges, Edge(p.build.block, p.scope)]
+
+
+def _test_at_latch(p: Program, shape: Shape, stepped: Value) -> list[Edge]:
+    loop = p.loop
+    condition, leave_on = exit_test(p, shape, loop.counter if shape.tests_phi else stepped)
+    _run_updates(p)
+    edge = Edge(p.build.block, p.scope)
+    loop.exits.append(edge)
+    p.build.branch(condition, *((loop.exit, loop.header) if leave_on else (loop.header, loop.exit)))
+    return [edge]
 
 
 def _iterate(p: Program, loop: Loop, shape: Shape, depth: int) -> None:
@@ -107,9 +131,8 @@ def _iterate(p: Program, loop: Loop, shape: Shape, depth: int) -> None:
         step = shape.stride or integer(counter.type, amount)
         return p.define(p.build.binary(op, counter, step, f"{variable.name}.next", shape.flags))
 
-    if not loop.perfect and p.chance(0.7 if shape.top_tested and p.on.skip else p.on.early_step):
-        loop.stepped = p.scope.assigned[variable] = increment()
-        loop.restartable = shape.top_tested
+    if not loop.perfect and p.chance(p.on.early_step):
+        loop.stepped = increment()
     if shape.top_tested:
         condition, leave_on = exit_test(p, shape, counter)
         loop.exits.append(p.edge())
@@ -119,21 +142,12 @@ def _iterate(p: Program, loop: Loop, shape: Shape, depth: int) -> None:
     _reach_latch(p, at_top)
     stepped = p.scope.assigned[variable] = loop.stepped = loop.stepped or increment()
     _run_updates(p)
-    if shape.top_tested:
-        backedge = p.build.jump(loop.header)
-    else:
-        condition, leave_on = exit_test(p, shape, counter if shape.tests_phi else stepped)
-        close_scope(p)
-        _run_updates(p)
-        loop.exits.append(Edge(p.build.block, p.scope))
-        backedge = p.build.branch(
-            condition, *((loop.exit, loop.header) if leave_on else (loop.header, loop.exit))
-        )
-    for edge in (*loop.backedges, Edge(p.build.block, p.scope)):
+    edges = _jump_back(p) if shape.top_tested else _test_at_latch(p, shape, stepped)
+    for edge in edges:
         for carried, phi in loop.phis.items():
             phi.add_incoming(edge.scope.read(carried), edge.block)
-    if p.chance(p.on.metadata):
-        _add_hints(p, backedge)
+    if len(edges) == 1 and p.chance(p.on.metadata):
+        _add_hints(p, p.build.block.terminator)
 
 
 def _live_outs(p: Program, loop: Loop) -> list[Value]:

@@ -82,10 +82,7 @@ class Loop:
     latch: Block | None = None
     """The block that `skips` go to."""
     skips: list[Edge] = field(default_factory=list)
-    backedges: list[Edge] = field(default_factory=list)
     stores: bool = False
-    restartable: bool = False
-    """Whether the body may branch to the header: the counter has been stepped, and is tested there."""
     shared: dict[Hashable, Value] = field(default_factory=dict)
     """Like a scope's, for phis of the header."""
 

@@ -7,13 +7,13 @@ from functools import cache
 
 # Passes, then profiles without their prefix. A profile that is named twice is drawn twice as often.
 _SUITED = {
-    "loop-vectorize": "vectorize vectorize memory memory branches counting",
+    "loop-vectorize": "vectorize-wide vectorize-wide vectorize-wide memory memory branches counting",
     "slp-vectorizer load-store-vectorizer loop-reroll": "groups",
     "vector-combine scalarizer": "vectors",
     "instcombine aggressive-instcombine instsimplify": "vectors vectors groups counting",
     "indvars loop-reduce loop-term-fold loop-deletion canon-freeze": "counting counting counting branches",
     "constraint-elimination correlated-propagation sccp nary-reassociate slsr": "counting branches",
-    "loop-unroll loop-unroll-full loop-rotate loop-instsimplify": "counting vectorize branches",
+    "loop-unroll loop-unroll-full loop-rotate loop-instsimplify": "counting vectorize-wide branches",
     "licm lnicm loop-sink loop-versioning-licm gvn dse": "memory branches counting",
     "loop-simplifycfg jump-threading": "branches",
     "simple-loop-unswitch": "unswitch",

@@ -96,6 +96,8 @@ SCEV_EXPAND = without(
     COUNTING, "floats float_test tbaa metadata must_progress early_widenable guard"
 )._replace(
     loopless=0.1,
+    twin=some(0.8, 6.0),
+    flags=some(0.85, 0.4),
     nest=0.12,
     widths=(8, 8, 16, 32, 64),
     more_widths=0.15,
@@ -123,7 +125,7 @@ PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test v
     odd_check=0.08,
     range_check=0.85,
     plain_check=some(0.1, 0.5),
-    count_down=0.33,
+    count_down=0.15,
     extreme_counter=some(0.04, 0.7),
     constant_limit=0.15,
     tests_phi=0.45,
@@ -139,6 +141,9 @@ PREDICATE = rarer(OWN, 0.2, f"{UNCOUNTABLE} other_step top_tested pointer_test v
     compound=0.35,
 )
 
+
+# Counting down, only a latch that tests the phi can be matched, and only one that stops above zero helps.
+_PREDICATE_DOWN = PREDICATE._replace(count_down=1.0, tests_phi=0.85, other_start=0.85, statements=(1, 3))
 
 _FUSE_NESTS = FUSE._replace(
     inner_sibling=0.05,
@@ -180,7 +185,7 @@ _FOCUSED: dict[str, tuple[Config, ...]] = {
     "vectorize": (VECTORIZE,),
     "fuse": (FUSE, FUSE, _FUSE_DEPENDENCES, _FUSE_DEPENDENCES, _FUSE_NESTS),
     "scev-expand": (SCEV_EXPAND, _SCEV_MINIMA, _SCEV_EXITS),
-    "predicate": (PREDICATE,),
+    "predicate": (PREDICATE, PREDICATE, _PREDICATE_DOWN),
 }
 SETTINGS = {
     **_FOCUSED,

@@ -52,6 +52,8 @@ COUNTING = rarer(WIDEST, 0.3, f"vectors group load floats {ODD_ADDRESSES} {DEPEN
     divide=some(0.4, 2.0),
     invariant=some(0.5, 2.5),
     flags=some(0.7, 0.35),
-    around=0.4,
+    around=0.5,
+    select=some(0.6, 3.0),
+    size_compare=some(0.5, 4.0),
     noundef=some(0.4, 0.7),
 )

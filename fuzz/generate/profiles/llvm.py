@@ -14,6 +14,7 @@ from loopfuzz.fuzz.generate.profiles.common import (
     UNCOUNTABLE,
     WIDEST,
     rarer,
+    without,
 )
 
 _LOOPS = WIDEST._replace(loopless=0.0)
@@ -39,6 +40,13 @@ _VECTORIZE = rarer(_SIMPLE, 0.35, f"{DEPENDENCES} {ODD_ADDRESSES} odd_induction 
     argument=1.0,
     compound=0.55,
 )
+
+# For timing: one loop, which runs for as long as an argument says.
+_LONG_RUNNING = without(
+    _VECTORIZE,
+    f"{UNCOUNTABLE} {EFFECTS} nest sibling stray_loop other_step extreme_counter derived_bound variable_start "
+    "pointer_test symbolic_stride risky_operand load_facts tbaa",
+)._replace(counter_widths=(64, 64, 32), other_guard=0.0, statements=(2, 3))
 
 # Memory idioms in company, with constant trip counts too.
 _MEMORY = rarer(
@@ -230,7 +238,7 @@ _VECTORS = _STRAIGHT._replace(
 )
 
 _FOCUSED: dict[str, tuple[Config, ...]] = {
-    "llvm-vectorize": (_VECTORIZE,),
+    "llvm-vectorize-wide": (_VECTORIZE,),
     "llvm-memory": (_MEMORY,),
     "llvm-carried": (_CARRIED,),
     "llvm-counting": (COUNTING,),
@@ -247,4 +255,8 @@ _FOCUSED: dict[str, tuple[Config, ...]] = {
     "llvm-vectors": (_VECTORS,),
 }
 _BLEND = [config for configs in _FOCUSED.values() for config in configs]
-SETTINGS = {"llvm": (*(WIDEST,) * 8, *_BLEND, COUNTING, _VECTORIZE, _MEMORY), **_FOCUSED}
+SETTINGS = {
+    "llvm": (*(WIDEST,) * 8, *_BLEND, COUNTING, _VECTORIZE, _MEMORY),
+    "llvm-vectorize": (_LONG_RUNNING,),
+    **_FOCUSED,
+}
