@@ -13,6 +13,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -127,9 +128,13 @@ def _large_failures(options: argparse.Namespace) -> Iterator[Trial]:
     while True:
         target = varying.draw(random, random.choice(options.families.split(",")))
         profiles = profiles_for(" ".join(target.opt_arguments or ()))
-        programs = (generate(seed, random.choice(profiles)) for seed in islice(seeds, 300))
+        programs = (generate(seed, random.choice(profiles)) for seed in islice(seeds, 2000))
         large = [function for function in programs if instruction_count(function) >= 100]
-        yield from islice((trial for trial in run_trials(target, large, QUICK) if trial.result.witness), 2)
+        for argument in (argument for function in large for argument in function.arguments):
+            argument.attributes = {
+                k: v for k, v in argument.attributes.items() if k != "noalias"
+            }  # Alive2 has none
+        yield from islice((trial for trial in run_trials(target, large, QUICK) if trial.result.witness), 4)
 
 
 def _llvm_reduce(trial: Trial, folder: Path, options: argparse.Namespace) -> float | None:
@@ -156,6 +161,7 @@ def _peer_runs(options: argparse.Namespace, work: Path) -> Iterator[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         while not (folder / "run.json").exists():
             trial = next(trials)
+            print(f"trying {trial.target.name}: {symptom(trial)}", file=sys.stderr, flush=True)
             if seconds := _llvm_reduce(trial, folder, options):
                 (folder / "run.json").write_text(
                     json.dumps({"target": trial.target.to_json(), "seconds": seconds})
@@ -215,7 +221,7 @@ def main() -> None:
     command.add_argument("alive", help="the path of alive-tv")
     command.add_argument("--opt", default="opt-22")
     command.add_argument("--reducer", default="llvm-reduce-22")
-    command.add_argument("--families", default="loop-bound-split,loop-fusion,indvars,loop-vectorize,irce")
+    command.add_argument("--families", default="loop-bound-split,loop-fusion,indvars,loop-reduce")
     command.add_argument("--programs", type=int, default=20)
     command.add_argument("--seed", type=int, default=0)
     command.add_argument("--work", type=Path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -104,10 +104,21 @@ class Shrinker:
             pass
         return self.best
 
+    def _edits(self, step: Step) -> Iterator[Edit]:
+        """They are thought up afresh after each large cut, which takes away the subjects of many."""
+        while True:
+            count = self._size[0]
+            for edit in step(self.best):
+                if count - self._size[0] > 20 + count // 16:
+                    break
+                yield edit
+            else:
+                return
+
     def _run(self, steps: Iterable[Step]) -> bool:
         """One round of these steps. A batch may span several, since starting the target costs the most."""
         before = self._size
-        proposals = ((step.__name__, edit) for step in steps for edit in list(step(self.best)))
+        proposals = ((step.__name__, edit) for step in steps for edit in self._edits(step))
         postponed: deque[tuple[str, Edit]] = deque()
         while not self.budget.spent:
             batch: list[_Candidate] = []

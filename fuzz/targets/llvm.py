@@ -197,4 +197,6 @@ def _record(outcome: Outcome, function: Function | None) -> None:
         # LLVM infers and upgrades layouts as it reads, so this is the layout under which it saw the source.
         source.module.layout, source.module.triple = function.module.layout, function.module.triple
         outcome.function = function
+        for instruction in function.instructions():
+            instruction.line = 0  # of a text that nobody sees
         outcome.status = Status.UNCHANGED if same_function(source, function) else Status.CHANGED

@@ -77,6 +77,11 @@ class ModuleWriter(FunctionWriter):
 
 def print_module(module: Module, release: int = LATEST) -> str:
     writer = ModuleWriter(release)
+    numbered = [s for s in (*module.variables.values(), *module.functions.values()) if s.name.isdigit()]
+    if any(symbol.name != str(number) for number, symbol in enumerate(numbered)):
+        writer.update(
+            {symbol: f"@{quoted(symbol.name)}" for symbol in numbered}
+        )  # numbers must count up from 0
     variables = [writer.symbol(variable, module) for variable in module.variables.values()]
     return writer.assemble(module, variables, [writer.symbol(f, module) for f in module.functions.values()])
 

@@ -62,7 +62,8 @@ class ValueWriter(dict[Value | Block, str]):
         super().__init__()
         self.release = release
         self.types: dict[Type | None, None] = {}  # those that may need a definition, in order
-        self.nodes: dict[Node, int] = {}
+        self._nodes: list[Node] = []
+        self._numbers: dict[Node, int] = {}
 
     def __missing__(self, value: Value | Block) -> str:
         text = self[value] = self._text(value)
@@ -156,7 +157,9 @@ class ValueWriter(dict[Value | Block, str]):
 
     def metadata(self, operand: Node | Value | str | None) -> str:
         if isinstance(operand, Node):
-            return f"!{self.nodes.setdefault(operand, len(self.nodes))}"
+            if self._numbers.setdefault(operand, len(self._nodes)) == len(self._nodes):
+                self._nodes.append(operand)
+            return f"!{self._numbers[operand]}"
         if isinstance(operand, str):
             return "!" + quoted(operand)
         return "null" if operand is None else self.typed(operand)
@@ -165,12 +168,11 @@ class ValueWriter(dict[Value | Block, str]):
         return "".join(f"{separator}!{kind} {self.metadata(node)}" for kind, node in metadata.items())
 
     def node_definitions(self) -> list[str]:
-        lines: list[str] = []
-        while len(lines) < len(self.nodes):
-            for node in list(self.nodes)[len(lines) :]:
-                operands = ", ".join(map(self.metadata, node.operands))
-                lines.append(f"!{len(lines)} = {'distinct ' * node.distinct}!{{{operands}}}")
-        return lines
+        """Writing one node may add others to the list, which this then reaches."""
+        return [
+            f"!{number} = {'distinct ' * node.distinct}!{{{', '.join(map(self.metadata, node.operands))}}}"
+            for number, node in enumerate(self._nodes)
+        ]
 
     def type_definitions(self) -> list[str]:
         """Of the named types that were mentioned, each after those that it holds."""

@@ -34,3 +34,10 @@ def test_extract_takes_only_what_is_needed():
     assert list(function.module.variables) == ["table", "cell"]
     assert function.module.definitions == [function]
     assert "declare i8 @helper()" in print_module(function.module)
+
+
+def test_a_numbered_global_keeps_its_name_when_those_before_it_are_left_behind():
+    module = parse_module("@0 = global i8 0\n@1 = global i8 1\ndefine ptr @f() {\nret ptr @1\n}")
+    text = print_module(extract(module.functions["f"]).module)
+    assert '@"1" = global i8 1' in text
+    assert list(parse_module(text).variables) == ["1"]
