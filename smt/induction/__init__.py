@@ -1,0 +1,1 @@
+"""Proofs for every trip count, by induction over paired loops."""
