@@ -46,7 +46,7 @@ def _refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Ans
             _deepen_to(search, limits.bound)
             return search.answer()
         search.deepen(_FIRST_BOUND, _SHORT_FUEL)
-        if search.is_complete:
+        if search.is_complete or search.has_model or not (problem.source.cycles or problem.target.cycles):
             return search.answer()
         inductive = _by_induction(problem)
         if not isinstance(inductive, Unknown):
@@ -61,10 +61,7 @@ def _refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Ans
 
 
 def _by_induction(problem: Problem) -> Answer:
-    try:
-        from loopfuzz.smt.induction.prove import prove_by_induction
-    except ImportError:
-        return Unknown("")
+    from loopfuzz.smt.induction.prove import prove_by_induction
 
     limits = replace(problem.limits, seconds=0.6 * problem.clock.left)
     return prove_by_induction(problem.pair, limits, problem.confirm)

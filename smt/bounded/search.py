@@ -46,6 +46,8 @@ class Search:
         """The greatest bound up to which all cases are settled."""
         self.obstacle = ""
         """Why a case could not be settled."""
+        self.has_model = False
+        """Whether the solver has found a failure, though no run confirms it. Then no method can give a proof."""
         self.steps = 0
         self.inhabited = False
         """Whether some input within the finished bound is free of UB."""
@@ -139,10 +141,13 @@ class Search:
 
     def _settle(self, case: Case) -> None:
         """What one run of the pair teaches makes the terms of the next simpler, so there may be several."""
-        problem, model = self.problem, None
+        problem, model, is_put_off = self.problem, None, False
         for attempt in range(4):
             case.facts.refresh(forget_passing=True)
             source = self._run_source(case, Choices(model=model), wary=attempt > 0)
+            if source.machine.trace.cuts and not is_put_off:  # before the target's run narrows the case
+                is_put_off = True
+                self._put_off(source)
             target = self._run_target(source, echo=source.machine.memory.is_tangled)
             model = target.machine.choices.frozen
             if target.splits and attempt < 3 and len(source.machine.memory.writes) > _LONG_LOG:
@@ -152,8 +157,6 @@ class Search:
                 break
         if failures:
             self._discharge(failures, source, target)
-        if source.machine.trace.cuts:
-            self._put_off(source)
         self._settled.append(_Settled(source, target))
 
     def _put_off(self, source: SourceRun) -> None:
@@ -180,6 +183,7 @@ class Search:
             )
 
         problem.seek_witness(find, model, ours, theirs)
+        self.has_model |= not theirs.trace.cuts
         raise GiveUp(_unconfirmed(failure))
 
     def _discharge_for_all_choices(self, guessed: SourceRun, target: TargetRun) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.semantics.origins import ANY
-from loopfuzz.ir.semantics.steps import NO_SLOT, Call
+from loopfuzz.ir.semantics.steps import NO_SLOT, Call, Program
 from loopfuzz.smt.symbolic.contents import Arbitrary, Cell
 from loopfuzz.smt.symbolic.memory import Write, version
 from loopfuzz.smt.symbolic.objects import Reach
@@ -33,12 +33,27 @@ def stop_unwinds() -> Term:
     return var("that event unwinds", 1)
 
 
+def weighty_promises(call: Call, source: Program) -> frozenset[str]:
+    """Those that follow neither from the callee's others nor from what the source says of itself."""
+    effects = call.effects
+    reads = effects.reads_arguments or effects.reads_others or effects.reads_hidden
+    implied = {
+        "nounwind": source.no_unwind,
+        "willreturn": source.will_return,
+        "mustprogress": source.will_return or "willreturn" in call.promises,
+        "nofree": not effects.observable,
+        "nosync": not (effects.observable or reads),
+    }
+    return frozenset(promise for promise in call.promises if not implied.get(promise))
+
+
 class Callees:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.count = const(COUNT_BITS, 0)
         """Of the events so far."""
         self.touches_memory = False
+        self.reached: Reach = frozenset()
         self._passed: ranges.Ranges = ()
         """Numbers of events that were certainly made, and came back."""
 
@@ -48,6 +63,7 @@ class Callees:
         reads = everything if effects.reads_others else given if effects.reads_arguments else frozenset()
         writes = everything if effects.writes_others else given if effects.writes_arguments else frozenset()
         self.touches_memory |= bool(reads or writes)
+        self.reached |= reads | writes
         if effects.observable:
             return self._event(step, guard, arguments, reads, writes)
         return self._inquiry(step, guard, arguments, reads)
@@ -85,6 +101,7 @@ class Callees:
         )
         unwinds, hangs = logic.both(stops, unwinding), logic.both(stops, logic.negate(unwinding))
         results = self._results(step, "an event", (number,), LOADED)
+        alive = tuple(entry for entry in machine.objects.alive.items() if entry[0] in reads | writes)
         moment = len(machine.memory.writes)
         machine.trace.events.append(
             Event(
@@ -97,6 +114,7 @@ class Callees:
                 reads,
                 unwinds,
                 guard is TRUE,
+                alive,
             )
         )
         self._stop(step, guard, hangs if effects.may_hang else FALSE, unwinds)
@@ -136,7 +154,10 @@ class Callees:
         self, step: Call, guard: Term, arguments: tuple[Cell, ...], reads: Reach
     ) -> tuple[Cell, ...]:
         machine, effects = self.machine, step.effects
-        name, key = f"{step.callee} {version(effects, step.promises)}", list[Term]()
+        name, key = (
+            f"{step.callee} {version(weighty_promises(step, machine.world.pair.source))}",
+            list[Term](),
+        )
         for lane, (bits, poison, tag) in zip(step.arguments, arguments, strict=True):
             key += [ite(poison, const(bits.bits, 0), bits), poison]
             key += [ite(poison, const(tag.bits, 0), tag)] if lane.tag != NO_SLOT else []

@@ -10,7 +10,7 @@ from loopfuzz.smt.symbolic.footprint import Manner, Span, claim_to_be_apart
 from loopfuzz.smt.symbolic.machine import Machine
 from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.terms import linear, logic
-from loopfuzz.smt.terms.core import FLEETING, Term
+from loopfuzz.smt.terms.core import FLEETING, TRUE, Term
 
 _MOST_BREACHES = 2000
 
@@ -72,6 +72,9 @@ def _as_binding(
 
 def _broken_by_callees(source: Machine, target: Machine, precedents: _Precedents) -> Iterator[Failure]:
     ours, theirs = source.program.origins, target.program.origins
+    for origin in sorted(target.callees.reached):
+        if theirs[origin].noalias and not ours[origin].noalias:
+            yield Failure(TRUE, f"a callee may break noalias on %{theirs[origin].name}", certain=False)
     for manner, spans in target.footprint.spans().items():
         for origin in sorted(origin for origin in manner.reach if theirs[origin].noalias):
             for earlier, group in precedents.grouped(spans).items():

@@ -139,6 +139,7 @@ class Execution:
             len(machine.memory.writes),
             len(machine.trace.events),
             machine.choices.count,
+            None if cycle.loop else (thread.guard, thread.rounds[:-1]),  # paths may have come in at the side
             tuple(machine.objects.alive.values()),
         )
         earlier = self._earlier.get(cycle, []) if number else []

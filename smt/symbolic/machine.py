@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
 
-from loopfuzz.ir.instructions import Instruction
+from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.origins import TAG_BITS, Image, Source
 from loopfuzz.ir.semantics.steps import (
@@ -90,7 +90,7 @@ class Machine:
         self.is_source = is_source
         self.choices = choices or Choices()
         self.trace = Trace()
-        self.objects = Objects(world, self.program.origins, trusting=is_source)
+        self.objects = Objects(world, self.program.origins)
         self.memory = Memory(self.objects, contents or initial_memory(world), self._constants(), self.choices)
         self.footprint = Footprint(self.objects)
         self.callees = Callees(self)
@@ -186,8 +186,12 @@ class Machine:
 
     def perform(self, thread: Thread) -> None:
         """The steps of the thread's node."""
+        on_entry = self.is_source and not thread.node.index
         for step in thread.node.steps:
+            if on_entry:  # the steps of parameters' attributes come first, and belong to no real instruction
+                on_entry = self.objects.for_good = step.at.op is Op.CALL and not step.at.operands
             _METHODS[type(step)](self, step, thread)
+        self.objects.for_good = False
 
     def _apply(self, step: Apply, thread: Thread) -> list[Value]:
         slots, code = thread.slots, compiled(step.formula)
@@ -325,17 +329,18 @@ class Machine:
         self.objects.alive[step.origin] = compare.truth(step.alive)
         thread.slots[step.result] = address, FALSE
         self.trace.exact = False
-        self._clear(step.origin, TRUE)
+        self._clear(step, TRUE)
 
     def _lifetime(self, step: Lifetime, thread: Thread) -> None:
         alive = self.objects.alive
         alive[step.origin] = ite(thread.guard, compare.truth(step.alive), alive[step.origin])
-        self._clear(step.origin, thread.guard)
+        self._clear(step, thread.guard)
 
-    def _clear(self, origin: int, guard: Term) -> None:
-        local, reach = self.objects.locals[origin], self.objects.reach(origin)
+    def _clear(self, step: Allocate | Lifetime, guard: Term) -> None:
+        local, reach = self.objects.locals[step.origin], self.objects.reach(step.origin)
+        content = Uninitialised(self.choices.undef) if step.alive else Filled(Cell(const(8, 0), TRUE))
         size = linear.subtract(local.high, local.low)
-        self.memory.write(Write(guard, reach, None, local.low, size, Uninitialised(self.choices.undef)))
+        self.memory.write(Write(guard, reach, None, local.low, size, content))
 
     def _choose(self, step: Choose, thread: Thread) -> None:
         bits, name = self.program.widths[step.result], self.shape.choice_names[step]

@@ -6,7 +6,7 @@ far, so two runs that store the same things in the same order read the same term
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from heapq import merge
 from operator import attrgetter
@@ -84,8 +84,8 @@ class Read:
     claims: Claims | None = None
     lazy: bool = False
     """Whether the result may hold shorthands for reads."""
-    trusting: bool = True
-    """Whether it is an access of the program, which `noalias` binds."""
+    misses: Callable[[Reach, Write], bool] | None = None
+    """For a read that the program does not make, and so `noalias` does not bind: which writes miss it even so."""
     whole: bool = True
     """Cleared unless all bytes of the result come from one store, and so are alike in poison and tag."""
 
@@ -280,12 +280,15 @@ class Memory:
     def _candidates(self, read: Read, facts: Facts) -> tuple[Iterable[Write], int]:
         """The writes that may matter, latest first, and what they depend on."""
         base, at = self._split(read.address)
-        apart = self.objects.apart if read.trusting else self.objects.in_other_objects
         streams: list[Iterator[Write]] = []
         taint = 0
         for group in self._groups.values():
             sample = group.writes[0]
-            if apart(read.reach, sample.reach):
+            if (
+                read.misses(read.reach, sample)
+                if read.misses
+                else self.objects.apart(read.reach, sample.reach)
+            ):
                 continue
             taint |= group.taint
             if claims_exclude(read.claims, sample.claims):

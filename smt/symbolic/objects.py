@@ -60,8 +60,7 @@ class _Somewhere(Definition):
 
 
 class Objects:
-    def __init__(self, world: World, origins: list[Origin], trusting: bool = False) -> None:
-        """If `trusting`, what must be `dereferenceable` is never freed, as LLVM assumes."""
+    def __init__(self, world: World, origins: list[Origin]) -> None:
         self.world = world
         self.origins = origins
         self.locals: dict[int, Object] = {}
@@ -76,16 +75,24 @@ class Objects:
         """What such a pointer, or a callee, can reach by now."""
         self.freeing = const(COUNT_BITS, 0)
         """The count of events after the last that may have freed an object."""
-        self._trusting = trusting
-        self._identity = world.identity(origins, trusting)
+        self.for_good = False
+        """While this is set, what must exist is never freed, as LLVM assumes of `dereferenceable` parameters."""
+        self._identity = world.identity(origins)
         self._only = [frozenset((number,)) for number in range(len(origins))]
         self._mapped = _Somewhere(world, False), _Somewhere(world, True)
 
     def state(self) -> Hashable:
         """All that the answers to formulas' questions depend on."""
         if not self.locals:
-            return self._identity, self.anywhere, self.freeing
-        return self._identity, self.anywhere, self.freeing, *self.locals.items(), *self.alive.items()
+            return self._identity, self.anywhere, self.for_good, self.freeing
+        return (
+            self._identity,
+            self.anywhere,
+            self.for_good,
+            self.freeing,
+            *self.locals.items(),
+            *self.alive.items(),
+        )
 
     def allocate(self, origin: int, size: Term, align: int, guard: Term) -> tuple[Term, Term]:
         """A new local's address, and what is known of it. A twin in the other function has the same address."""
@@ -157,7 +164,9 @@ class Objects:
 
     def _accessible(self, origin: int, address: Term, size: Term, mode: str) -> Term:
         if origin in self.locals:
-            return logic.both(self.alive[origin], self.locals[origin].holds(address, size))
+            return logic.both(
+                self.alive[origin] if mode == "write" else TRUE, self.locals[origin].holds(address, size)
+            )
         write, described = mode == "write", self.origins[origin]
         permitted = compare.truth(mode == "exist" or (described.writable if write else described.readable))
         if origin == ANY:
@@ -171,7 +180,7 @@ class Objects:
         return logic.every((permitted, found.holds(address, size), found.writable if write else TRUE))
 
     def _is_unfreed(self, outlives: Term, mode: str) -> Term:
-        needed = const(COUNT_BITS, -1) if mode == "exist" and self._trusting else self.freeing
+        needed = const(COUNT_BITS, -1) if mode == "exist" and self.for_good else self.freeing
         return logic.negate(compare.less(outlives, needed))
 
     def _all_mapped(self, address: Term, size: Term, mode: str) -> Term:
@@ -182,7 +191,7 @@ class Objects:
             places = [address, linear.offset(linear.add(address, size), -1)]
             rest = apply(f"all {self._mapped[write]}", 1, (address, size))
         kinds = self._mapped[: 1 + write]
-        if self.freeing.value != 0 or mode == "exist":
+        if self.freeing.value != 0 or self.for_good:
             # Complemented, so that the value which a model gives by default means for ever.
             lives = (apply("events that a byte does not outlive", COUNT_BITS, (place,)) for place in places)
             rest = logic.every(

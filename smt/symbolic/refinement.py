@@ -10,12 +10,13 @@ from loopfuzz.ir.semantics.origins import NOTHING, TAG_BITS, Source
 from loopfuzz.ir.semantics.steps import Program
 from loopfuzz.smt.clock import Clock
 from loopfuzz.smt.facts import Facts
+from loopfuzz.smt.symbolic.calls import weighty_promises
 from loopfuzz.smt.symbolic.claims import broken_claims
 from loopfuzz.smt.symbolic.contents import NO_TAG, Cell
 from loopfuzz.smt.symbolic.machine import Machine
 from loopfuzz.smt.symbolic.memory import Read, Write
 from loopfuzz.smt.symbolic.objects import Reach
-from loopfuzz.smt.symbolic.trace import HANGS, Ending, Event, Failure
+from loopfuzz.smt.symbolic.trace import HANGS, UNWINDS, Ending, Event, Failure
 from loopfuzz.smt.terms import compare, linear, logic
 from loopfuzz.smt.terms.core import FALSE, FLEETING, FROZEN, TRUE, UNDEF, Term, const, var
 
@@ -105,16 +106,19 @@ class Refinement:
         wrong = theirs.poison, compare.differ(ours.bits, theirs.bits), reaches_less, varies
         return logic.both(logic.negate(ours.poison), logic.some(wrong))
 
-    def memory(self, when: Term, ours: int, theirs: int, reach: Reach | None = None) -> Iterator[Term]:
+    def memory(
+        self, when: Term, ours: int, theirs: int, reach: Reach | None = None, early: bool = False
+    ) -> Iterator[Term]:
         """Conditions under which a byte is not refined, at two moments given by the lengths of the logs.
 
-        It compares what `reach` can see; by default, all but the locals.
+        It compares what `reach` can see; by default, all but the locals. Unless the moments are `early`,
+        they come after all events compared so far, and what those have shown is not compared again.
         """
         logs = self._visible(self.source, ours, reach), self._visible(self.target, theirs, reach)
         same = 0
         while same < min(map(len, logs)) and self._agree(logs[0][same], logs[1][same]):
             same += 1
-        writes = [write for log in logs for write in log[same:] if write not in self._shown]
+        writes = [write for log in logs for write in log[same:] if early or write not in self._shown]
         for guard, through, address, size in self._places(writes):
             self.clock.tick()
             guard = self.facts.decide(logic.both(when, guard))
@@ -126,7 +130,7 @@ class Refinement:
         writes = machine.memory.writes[:moment]
         if reach is None:
             return [write for write in writes if not write.reach <= self._locals]
-        hidden = {kind for kind in {write.reach for write in writes} if machine.objects.apart(reach, kind)}
+        hidden = {kind for kind in {write.reach for write in writes} if self._hidden(reach, kind)}
         return [write for write in writes if write.reach not in hidden]
 
     def _agree(self, a: Write, b: Write) -> bool:
@@ -188,7 +192,16 @@ class Refinement:
             and {*logic.conjuncts(self.facts.decide(own.guard))} <= {*logic.conjuncts(guard)}
         ):
             return Read(address, size, reach, guard, own.claims)
-        return Read(address, size, reach, guard, trusting=False)
+        return Read(address, size, reach, guard, misses=self._misses)
+
+    def _misses(self, reach: Reach, write: Write) -> bool:
+        """A callee's writes must not mask what `_visible` has hidden from it."""
+        if write.address is None:
+            return self._hidden(reach, write.reach)
+        return self.source.objects.in_other_objects(reach, write.reach)
+
+    def _hidden(self, a: Reach, b: Reach) -> bool:
+        return self.source.objects.apart(a, b) and self.target.objects.apart(a, b)
 
     def _match(
         self,
@@ -242,8 +255,8 @@ class Refinement:
         if signatures[0] != signatures[1]:
             yield Failure(when, f"a call to {call.callee} takes the place of one to {other.callee}", call.at)
             return
-        if not call.promises <= other.promises:
-            extra = min(call.promises - other.promises)
+        if gained := weighty_promises(call, self.source.program) - other.promises:
+            extra = min(gained)
             yield Failure(
                 when, f"a call to {call.callee} gains the attribute {extra}", call.at, certain=False
             )
@@ -251,6 +264,10 @@ class Refinement:
             yield Failure(
                 logic.both(when, self.mismatch(a, b)), f"an argument of {call.callee} differs", call.at
             )
+        alive = dict(theirs.alive)
+        for origin, ours_alive in ours.alive:
+            dead = logic.every((when, ours_alive, logic.negate(alive.get(origin, TRUE))))
+            yield Failure(dead, f"{call.callee} is given a local that is not alive", call.at, certain=False)
         # A local that has escaped in one run only cannot be among what the callee reaches in fact.
         reach = (ours.reads | theirs.reads) - (self._locals - (ours.reads & theirs.reads))
         moments = ours.moment, theirs.moment
@@ -280,7 +297,7 @@ class Refinement:
         for a, b in zip(ours.results, theirs.results, strict=True):
             yield Failure(logic.both(when, self.mismatch(a, b)), "the result differs", theirs.at)
         if ours.moment is not None and theirs.moment is not None:
-            for wrong in self.memory(when, ours.moment, theirs.moment):
+            for wrong in self.memory(when, ours.moment, theirs.moment, early=ours.kind == UNWINDS):
                 yield Failure(wrong, "the final memory differs")
         stalls = theirs.kind == HANGS and theirs.at.op is Op.CALL
         if stalls and _progresses(self.target.program) and not _progresses(self.source.program):

@@ -43,6 +43,8 @@ class Event:
     unwinds: Term
     always: bool
     """It is made unless the run has ended by then."""
+    alive: tuple[tuple[int, Term], ...] = ()
+    """The locals that the callee can reach, each with whether it is alive."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -139,10 +139,10 @@ class World:
             for (i, a), (j, b) in combinations(self.objects.items(), 2)
         ]
 
-    def identity(self, origins: list[Origin], trusting: bool) -> object:
+    def identity(self, origins: list[Origin]) -> object:
         """A token that two runs share if they have the same rights."""
         rights = tuple((origin.readable, origin.writable, origin.noalias) for origin in origins)
-        return self._identities.setdefault((rights, trusting), object())
+        return self._identities.setdefault(rights, object())
 
     def size(self, count: int) -> Term:
         return const(self.bits, count)
