@@ -14,10 +14,21 @@ from loopfuzz.ir.analysis.dominators import Dominators
 from loopfuzz.ir.analysis.effects import has_side_effects
 from loopfuzz.ir.clone import clone_module, needed_globals
 from loopfuzz.ir.instructions import Instruction, Op
-from loopfuzz.ir.module import Block, Function
+from loopfuzz.ir.module import Block, Function, GlobalVariable
 from loopfuzz.ir.text.floats import read_float
 from loopfuzz.ir.types import FloatType, IntType, PointerType, Type
-from loopfuzz.ir.values import Argument, ConstFloat, Local, Value, integer, splat, zero
+from loopfuzz.ir.values import (
+    Aggregate,
+    Argument,
+    Constant,
+    ConstFloat,
+    ConstInt,
+    Local,
+    Value,
+    integer,
+    splat,
+    zero,
+)
 from loopfuzz.passes.editing import erase_all, use_block
 
 T = TypeVar("T")
@@ -55,6 +66,25 @@ def number(type: Type, value: int) -> Value | None:
         return integer(type, value)
     if isinstance(scalar, FloatType) and scalar.bits <= 64:
         return splat(type, ConstFloat(scalar, read_float(scalar, f"{value}.0") or 0))
+    return None
+
+
+def is_plain(value: Value) -> bool:
+    """Whether it is a constant with no poison, undef or expression in it."""
+    if isinstance(value, Aggregate):
+        return all(map(is_plain, value.elements))
+    return isinstance(value, ConstInt | ConstFloat | GlobalVariable)
+
+
+def increment_of(phi: Instruction) -> Instruction | None:
+    """The instruction that steps a counter by a constant."""
+    for value in phi.operands:
+        if (
+            isinstance(value, Instruction)
+            and value.op in (Op.ADD, Op.SUB, Op.GETELEMENTPTR)
+            and phi in value.operands
+        ):
+            return value if any(isinstance(operand, Constant) for operand in value.operands) else None
     return None
 
 
@@ -155,3 +185,9 @@ class Draft:
 Edit = Callable[[Draft], None]
 Step = Callable[[Function], Iterable[Edit]]
 """Proposes edits of one kind, the boldest first. It must not change the function."""
+
+
+def set_operand(name: str, index: int, value: Value | str, draft: Draft) -> None:
+    instruction = draft.instructions[name]
+    if index < len(instruction.operands):
+        instruction.set_operand(index, draft.local(value) if isinstance(value, str) else value)

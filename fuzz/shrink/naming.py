@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
+from loopfuzz.fuzz.shrink.draft import increment_of
 from loopfuzz.ir.analysis.loops import Loops
-from loopfuzz.ir.instructions import Instruction, Op
+from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.module import Block, Function
 from loopfuzz.ir.types import PointerType, VectorType
-from loopfuzz.ir.values import Constant, Local
+from loopfuzz.ir.values import Local
 
 _STEMS = {
     Op.GETELEMENTPTR: "gep",
@@ -21,19 +22,6 @@ _STEMS = {
     Op.SHUFFLEVECTOR: "shuf",
     Op.FREEZE: "fr",
 }
-
-
-def _increment(phi: Instruction) -> Instruction | None:
-    for value in phi.operands:
-        is_step = isinstance(value, Instruction) and value.op in (Op.ADD, Op.SUB, Op.GETELEMENTPTR)
-        if (
-            is_step
-            and isinstance(value, Instruction)
-            and phi in value.operands
-            and any(isinstance(v, Constant) for v in value.operands)
-        ):
-            return value
-    return None
 
 
 def rename(function: Function) -> None:
@@ -59,7 +47,7 @@ def rename(function: Function) -> None:
             )
         name(block, "latch" if loop and block in loop.latches else "bb" if block.successors else "exit")
         for instruction in block.instructions:
-            if instruction.op is Op.PHI and (increment := _increment(instruction)):
+            if instruction.op is Op.PHI and (increment := increment_of(instruction)):
                 name(instruction, "iv")
                 name(increment, f"{instruction.name}.next")
             name(

@@ -59,8 +59,8 @@ def reduce_trial(
 
 
 def _finish(failure: Failure) -> Trial:
-    rename(failure.best.source)
-    failure.try_target(failure.best.target, failure.best.source)
+    rename(renamed := extract(failure.best.source))
+    failure.try_target(failure.best.target, renamed)
     return failure.polish()
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from loopfuzz.fuzz.shrink import annotations as annotation_steps
-from loopfuzz.fuzz.shrink import control, narrowing, values
+from loopfuzz.fuzz.shrink import arguments, constants, control, narrowing, values
 from loopfuzz.fuzz.shrink.draft import Draft, Edit, Step, dead_code, name_apart
 from loopfuzz.fuzz.shrink.order import size
 from loopfuzz.ir.errors import Unsupported
@@ -26,7 +26,7 @@ BOLD: tuple[Step, ...] = (
     control.merge_blocks,
     values.forward_runs,
     values.replace_instructions,
-    values.drop_unused_arguments,
+    arguments.drop_unused_arguments,
     control.bypass_blocks,
 )
 FINE: tuple[Step, ...] = (
@@ -39,10 +39,10 @@ FINE: tuple[Step, ...] = (
     values.simplify_opcodes,
     values.shorten_lists,
     values.delete_leaving_operands,
-    values.drop_arguments,
+    arguments.drop_arguments,
     narrowing.narrow_vectors,
     narrowing.narrow_integers,
-    values.lower_constants,
+    constants.lower_constants,
 )
 """Tried once the bold steps have stalled, by when the program is small and each trial cheap."""
 

@@ -1,12 +1,21 @@
-"""Steps that remove instructions and arguments, and make operands plain. None brings in poison or undef."""
+"""Steps that remove instructions and make operands plain. None brings in poison or undef."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from loopfuzz.fuzz.shrink.draft import Draft, Edit, chunks, dead_code, number
+from loopfuzz.fuzz.shrink.draft import (
+    Draft,
+    Edit,
+    chunks,
+    dead_code,
+    increment_of,
+    is_plain,
+    number,
+    set_operand,
+)
 from loopfuzz.ir.analysis.effects import has_side_effects
 from loopfuzz.ir.instructions import (
     DIVISIONS,
@@ -17,19 +26,12 @@ from loopfuzz.ir.instructions import (
     Instruction,
     Op,
 )
-from loopfuzz.ir.module import Function, GlobalVariable
-from loopfuzz.ir.types import I1, VOID, IntType, PointerType, VectorType
+from loopfuzz.ir.module import Function
+from loopfuzz.ir.types import VOID, IntType, PointerType, VectorType
 from loopfuzz.ir.values import (
-    Aggregate,
-    Argument,
-    Constant,
     ConstExpr,
-    ConstFloat,
-    ConstInt,
     Local,
     Value,
-    const_int,
-    splat,
 )
 from loopfuzz.passes.editing import erase_all
 
@@ -80,14 +82,8 @@ def _passed_on(instruction: Instruction) -> list[int]:
     return [
         n
         for n, v in enumerate(operands)
-        if v.type is instruction.type and (isinstance(v, Local) or _is_plain(v))
+        if v.type is instruction.type and (isinstance(v, Local) or is_plain(v))
     ]
-
-
-def _is_plain(value: Value) -> bool:
-    if isinstance(value, Aggregate):
-        return all(map(_is_plain, value.elements))
-    return isinstance(value, ConstInt | ConstFloat | GlobalVariable)
 
 
 def forward_runs(function: Function) -> Iterator[Edit]:
@@ -98,15 +94,7 @@ def forward_runs(function: Function) -> Iterator[Edit]:
             if indices := _passed_on(instruction):
                 _forward(instruction.name, indices[0], draft)
 
-    steps = {
-        value
-        for i in function.instructions()
-        if i.op is Op.PHI
-        for value in i.operands
-        if isinstance(value, Instruction)
-        and i in value.operands
-        and any(isinstance(v, Constant) for v in value.operands)
-    }
+    steps = {increment_of(phi) for block in function.blocks for phi in block.phis}
     idle = [
         i.name
         for i in function.instructions()
@@ -175,43 +163,6 @@ def replace_by_neighbours(function: Function) -> Iterator[Edit]:
             yield partial(by_other, instruction.name, other.name)
 
 
-def _drop_arguments(
-    names: Sequence[str], by: Callable[[Draft, Argument], Value | None], draft: Draft
-) -> None:
-    for argument in filter(None, map(draft.arguments.get, names)):
-        if argument.users and (value := by(draft, argument)):
-            argument.replace_uses_with(value)
-        if not argument.users:
-            draft.function.arguments.remove(argument)
-
-
-def drop_unused_arguments(function: Function) -> Iterator[Edit]:
-    unused = [argument.name for argument in function.arguments if not argument.users]
-    return (partial(_drop_arguments, names, lambda draft, argument: None) for names in chunks(unused))
-
-
-def drop_arguments(function: Function) -> Iterator[Edit]:
-    def by_other(name: str, draft: Draft, argument: Argument) -> Value:
-        return draft.arguments[name]
-
-    def by_number(value: int, draft: Draft, argument: Argument) -> Value | None:
-        return number(argument.type, value)
-
-    for argument in reversed(function.arguments):
-        for value in () if isinstance(argument.type.scalar, PointerType) else (0, 1):
-            yield partial(_drop_arguments, [argument.name], partial(by_number, value))
-        for other in [
-            other for other in function.arguments if other is not argument and other.type is argument.type
-        ][:3]:
-            yield partial(_drop_arguments, [argument.name], partial(by_other, other.name))
-
-
-def _set_operand(name: str, index: int, value: Value | str, draft: Draft) -> None:
-    instruction = draft.instructions[name]
-    if index < len(instruction.operands):
-        instruction.set_operand(index, draft.local(value) if isinstance(value, str) else value)
-
-
 def simplify_operands(function: Function) -> Iterator[Edit]:
     """One use at a time: a constant, or an operand of the value that was used."""
     for user in list(function.instructions())[::-1]:
@@ -219,20 +170,20 @@ def simplify_operands(function: Function) -> Iterator[Edit]:
             if isinstance(value, Instruction) and len(value.users) > 1 and value.op is not Op.PHI:
                 for inner in _passed_on(value):
                     if isinstance(source := value.operands[inner], Local):
-                        yield partial(_set_operand, user.name, index, source.name)
+                        yield partial(set_operand, user.name, index, source.name)
             if (
                 isinstance(value, ConstExpr)
                 and value.operands[0].type is value.type
-                and _is_plain(value.operands[0])
+                and is_plain(value.operands[0])
             ):
                 yield partial(_forward_constant, user.name, index)
             shared = isinstance(value, Local) and len(value.users) > 1
             if (
-                (shared or not (isinstance(value, Local) or _is_plain(value)))
+                (shared or not (isinstance(value, Local) or is_plain(value)))
                 and user.op not in (Op.BR, Op.INSERTELEMENT, Op.SHUFFLEVECTOR)
                 and (one := number(value.type, 1))
             ):
-                yield partial(_set_operand, user.name, index, one)
+                yield partial(set_operand, user.name, index, one)
 
 
 def _forward_constant(name: str, index: int, draft: Draft) -> None:
@@ -281,36 +232,3 @@ def shorten_lists(function: Function) -> Iterator[Edit]:
             yield from (partial(drop_case, instruction.name, value) for value in instruction.operands[1:])
         elif instruction.site and any(count for _, count in instruction.site.bundles):
             yield partial(empty_bundles, instruction.name)
-
-
-def _lower(value: Value) -> Iterator[Value]:
-    if isinstance(value, ConstInt) and value.type is not I1:
-        signed = value.signed
-        smaller = [n for n in (0, 1, -1, 2, 4, 8, 16) if abs(n) < abs(signed) or n == -signed > 0]
-        yield from (
-            const_int(value.type, n) for n in dict.fromkeys([*smaller, int(signed / 2)]) if n != signed
-        )
-    elif isinstance(value, ConstFloat | Aggregate) and _is_plain(value):
-        yield from filter(None, (number(value.type, n) for n in (0, 1)))
-        if isinstance(value, Aggregate) and isinstance(value.type, VectorType):
-            yield from (splat(value.type, lane) for lane in dict.fromkeys(value.elements[:4]))
-
-
-def lower_constants(function: Function) -> Iterator[Edit]:
-    """Every use of a constant at once, since trip counts and lanes often have to agree; then single uses."""
-
-    def everywhere(old: Value, new: Value, draft: Draft) -> None:
-        for instruction in draft.function.instructions():
-            instruction.set_operands([new if value == old else value for value in instruction.operands])
-
-    uses: dict[Value, list[tuple[Instruction, int]]] = {}
-    for user in function.instructions():
-        for index, value in enumerate(user.operands):
-            if isinstance(value, Constant):
-                uses.setdefault(value, []).append((user, index))
-    for value, places in uses.items():
-        divides = any(user.op in DIVISIONS and index == 1 for user, index in places)
-        lowered = [new for new in _lower(value) if not (divides and new == number(new.type, 0))]
-        yield from (partial(everywhere, value, new) for new in lowered)
-        for user, index in places if len(places) > 1 else ():
-            yield from (partial(_set_operand, user.name, index, new) for new in lowered[:2])
