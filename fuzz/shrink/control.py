@@ -156,3 +156,23 @@ def return_directly(function: Function) -> Iterator[Edit]:
                 yield partial(expose, value.name, False)
             if has_effects and observed:
                 yield partial(expose, value.name, True)
+
+
+def return_conditions(function: Function) -> Iterator[Edit]:
+    """Return a condition in place of branching on it."""
+
+    def expose(name: str, draft: Draft) -> None:
+        branch = draft.instructions[name]
+        if (
+            branch.op is Op.BR
+            and branch.operands
+            and isinstance(condition := branch.operands[0], Instruction)
+        ):
+            draft.redirect(branch.block, [])
+            branch.op = Op.RET
+            _set_result(draft, condition)
+
+    if _can_change_result(function):
+        yield from (
+            partial(expose, block.terminator.name) for block in function.blocks if len(block.successors) == 2
+        )

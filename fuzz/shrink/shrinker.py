@@ -31,6 +31,7 @@ BOLD: tuple[Step, ...] = (
 )
 FINE: tuple[Step, ...] = (
     control.return_directly,
+    control.return_conditions,
     narrowing.unify_integers,
     values.replace_by_arguments,
     annotation_steps.drop_annotations,
