@@ -130,6 +130,8 @@ def kills(opt: str, times: int = 50, count: int = 1500, seed: int = 1) -> None:
         calm, storm = summary(folder / "calm"), summary(folder / "storm")
         left = [p for p in seen if p.is_running() and p.status() != psutil.STATUS_ZOMBIE]
         print(f"killed {killed}; processes left: {len(left)}")
+        for result in (calm, storm):
+            result["finding_ids"].sort()
         for key in ("programs", "verdicts", "finding_ids", "faults"):
             print(f"{key}: {'same' if calm[key] == storm[key] else f'{calm[key]} BECAME'} {storm[key]}")
 

@@ -34,6 +34,9 @@ _GRACE = 1.0
 """How long the units under way may take once time is up. The rest are left for the next run."""
 _MOST_SHRINKING, _LEAST_SHRINKING = 30.0, 5.0
 """CPU seconds for one failure."""
+_RAMP = 2.0
+"""CPU seconds before a hunt for a few findings takes a second worker."""
+_PATIENCE = 15.0
 _MOST_FAULTS = 100
 
 
@@ -68,7 +71,6 @@ class Campaign:
         self._deadline = _deadline(limits.seconds, **clock)
         self._events: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._running: Counter[str] = Counter()
-        self._units_done = 0
         self._interrupted = False
         self._warned: set[str] = set()
         self._cpu_counted = 0.0
@@ -132,13 +134,11 @@ class Campaign:
     def _hand_out(self) -> None:
         late, wanted = self._overtime() >= 0, self._limits.findings
         # A hunt for a few findings may be over before a second worker has paid for its start.
-        capacity = (
-            self._pool.capacity if wanted is None else min(self._pool.capacity, 1 + self._units_done // 2)
-        )
+        ramp = 1 + int((self._tally.cpu_seconds / _RAMP) ** 2)
+        capacity = self._pool.capacity if wanted is None else min(self._pool.capacity, ramp)
         while self._running.total() < capacity + (self._running["fuzz"] if late else 0):
-            if wanted is not None and self._ledger.new_count + self._running["shrink"] >= wanted:
-                return
-            if failure := self._ledger.take(repeats_too=not late):
+            may_shrink = wanted is None or self._ledger.new_count + self._running["shrink"] < wanted
+            if may_shrink and (failure := self._ledger.take(repeats_too=not late)):
                 job = partial(shrink_failure, self._rules, failure, self._shrink_seconds())
                 self._submit("shrink", job, partial(self._enter_investigation, failure))
             elif not late and (units := self._next_units()):
@@ -179,7 +179,6 @@ class Campaign:
 
     def _enter_units(self, results: list[tuple[Unit, Harvest]]) -> None:
         for unit, harvest in results:
-            self._units_done += 1
             self._tally.add(harvest.tally)
             self._enter_faults(harvest.faults)
             share = self._tally.triage_seconds / (self._tally.cpu_seconds or 1)
@@ -214,6 +213,8 @@ class Campaign:
             notes = health.warnings(self._tally, ended=False)
             if not self._pool.size:
                 notes["workers"] = "the cluster has no workers; waiting for some"
+            elif not self._tally.programs and self._seconds > _PATIENCE:
+                notes["slow"] = "no batch has come back yet; the target may be hanging"
             for key in notes.keys() - self._warned:
                 self._warned.add(key)
                 self._observer.note(notes[key])

@@ -15,7 +15,7 @@ from loopfuzz.fuzz.campaign.store import Store
 from loopfuzz.fuzz.triage.finding import Finding, rank
 from loopfuzz.fuzz.triage.known import load_known, match
 
-_THINNING = 1.5
+_THINNING = 2
 _SPARE_TRIAGE, _MOST_TRIAGE = 0.1, 0.3
 """With feedback, shares of CPU time: below the first any repeat is shrunk, and above the second none."""
 
@@ -79,7 +79,7 @@ class Ledger:
             group = self._groups[failure.signature]
             group.offered += 1
             if group.offered == 1 or (thorough and group.offered >= group.due):
-                group.due = max(group.offered + 1, int(group.offered * _THINNING))
+                group.due = group.offered * _THINNING
             elif not eager or self._waiting:
                 continue
             self._waiting[failure.origin.index] = failure, seconds

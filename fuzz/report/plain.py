@@ -57,4 +57,5 @@ def finding_line(finding: Finding, summary: Summary) -> str:
 def closing_lines(summary: Summary) -> list[str]:
     lines = [f"{label:<11}{text}" for label, text in figures(summary).items()]
     lines += [f"  {finding_line(f, summary)}, seen {counted(f.count, 'time')}" for f in summary.findings]
+    lines += ["note: the same command shrinks the failures that are left"] * bool(summary.unshrunk)
     return lines + [f"note: {warning}" for warning in summary.warnings]

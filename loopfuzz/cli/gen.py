@@ -18,25 +18,24 @@ from loopfuzz.cli.options import FOLDER, NATURAL, Command
 @option("--release", type=IntRange(15), default=22, metavar="N", help="The LLVM that must read them (22).")
 @option("--out", type=FOLDER, metavar="DIR", help="Write one program a file here.")
 def gen(seed: int | None, count: int, profile: str, release: int, out: Path | None) -> None:
-    """Print generated programs, or write one a file."""
+    """Print generated programs as one module, or write one a file."""
     from random import randrange
 
     from loopfuzz.fuzz.campaign.seeds import program_seed, require_profile
     from loopfuzz.fuzz.generate import generate
-    from loopfuzz.ir.text.printer import print_module
+    from loopfuzz.fuzz.targets.batch import pack
 
     require_profile(profile)
     first = randrange(1_000_000) if seed is None else seed
-    seeds = [program_seed(first, index) for index in range(count)]
 
-    def origin(seed: int) -> str:
-        return f"; loopfuzz gen --profile {profile} --seed {seed}" + f" --release {release}" * (release != 22)
+    def module(seed: int, count: int) -> str:
+        programs = [generate(program_seed(seed, index), profile, release) for index in range(count)]
+        flags = f" --count {count}" * (count != 1) + f" --release {release}" * (release != 22)
+        return f"; loopfuzz gen --profile {profile} --seed {seed}{flags}\n{pack(programs, release)}"
 
     if out:
         out.mkdir(parents=True, exist_ok=True)
-        for each in seeds:
-            text = print_module(generate(each, profile, release).module, release)
-            (out / f"{profile}-{each}.ll").write_text(f"{origin(each)}\n{text}", encoding="utf-8")
-    else:
-        for each in seeds:
-            print(origin(each), print_module(generate(each, profile, release).module, release), sep="\n")
+        for each in (program_seed(first, index) for index in range(count)):
+            (out / f"{profile}-{each}.ll").write_text(module(each, 1), encoding="utf-8")
+    elif count:
+        print(module(first, count), end="")

@@ -53,6 +53,10 @@ def test_each_generated_file_says_how_to_make_it_again(write):
         assert loopfuzz(*text.splitlines()[0].split()[2:]).out.strip() == text.strip()
 
 
+def test_several_programs_are_printed_as_one_module(write):
+    assert len(parse(loopfuzz("gen", "--count", 20, "--profile", "llvm", "--seed", 1).out).definitions) == 20
+
+
 def test_run_takes_negative_numbers(write):
     assert "-6" in loopfuzz("run", write("a.ll", straight("f", DOUBLE)), "-3").out
     assert "poison" in loopfuzz("run", write("b.ll", straight("f", STRICT)), "--", "100").out
