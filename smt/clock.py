@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from time import monotonic
 
 
@@ -21,6 +23,16 @@ class Clock:
     @property
     def left(self) -> float:
         return self.end - monotonic()
+
+    @contextmanager
+    def portion(self, share: float) -> Iterator[None]:
+        """Breaks off the block once it has used a share of the time that is left."""
+        end, self.end = self.end, monotonic() + share * self.left
+        try:
+            with suppress(OutOfTime):
+                yield
+        finally:
+            self.end = end
 
     def tick(self) -> None:
         if monotonic() > self.end:

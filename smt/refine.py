@@ -15,6 +15,9 @@ from loopfuzz.smt.problem import Problem, Refutation
 from loopfuzz.smt.terms.core import forget
 
 _FIRST_BOUND = 2
+_FIRST_SHARE = 0.15
+"""Of the time, for the check that comes before induction."""
+
 _USUAL_BOUND = 4
 _WIDEST_VECTOR = 130
 """Iterations beyond which we stop looking for a way into a loop of the target."""
@@ -45,19 +48,26 @@ def _refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Ans
         if limits.bound is not None:
             _deepen_to(search, limits.bound)
             return search.answer()
-        search.deepen(_FIRST_BOUND, _SHORT_FUEL)
-        if search.is_complete or search.has_model or not (problem.source.cycles or problem.target.cycles):
-            return search.answer()
+        has_loops = bool(problem.source.cycles or problem.target.cycles)
+        with problem.clock.portion(_FIRST_SHARE if has_loops else 1):
+            search.deepen(_FIRST_BOUND, _SHORT_FUEL)
+        if search.is_complete or search.has_model or not has_loops:
+            return search.answer(_out_of_time(limits))
         inductive = _by_induction(problem)
         if not isinstance(inductive, Unknown):
             return inductive
         reason = inductive.reason
+        search.resume()
         _deepen_freely(search)
         return search.answer(reason)
     except Refutation as refutation:
         return refutation.answer
     except OutOfTime:
-        return search.answer(f"the time limit of {limits.seconds:g} s ran out")
+        return search.answer(_out_of_time(limits))
+
+
+def _out_of_time(limits: Limits) -> str:
+    return f"the time limit of {limits.seconds:.2g} s ran out"
 
 
 def _by_induction(problem: Problem) -> Answer:
@@ -72,9 +82,9 @@ def _next_bound(bound: int) -> int:
 
 
 def _deepen_to(search: Search, bound: int) -> None:
-    search.deepen(min(bound, _USUAL_BOUND), 0)
+    search.deepen(min(bound, _FIRST_BOUND), 0)
     while search.finished < bound and not search.is_over:
-        search.deepen(min(bound, _next_bound(search.finished)), 0)
+        search.deepen(min(bound, 2 * search.finished), 0)
 
 
 def _deepen_freely(search: Search) -> None:

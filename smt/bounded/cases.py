@@ -22,14 +22,14 @@ from loopfuzz.smt.terms.core import FALSE, FLEETING, LOADED, TRUE, Term, const
 _MOST_PARTS = 6
 """A conjunction of up to this many tests is split test by test, which gives simpler facts."""
 
-_MOST_DATA_SPLITS = 2
-"""A case that has taken this many exits that depend on memory merges further ones, as cases would multiply."""
+_ALLOWANCE, _TRIP_COST, _DATA_COST = 6, 2, 3
+"""Cases multiply with each trip count that is split on, so one that has spent its allowance merges the rest."""
 
 
 @dataclass(slots=True)
 class Case:
     facts: Facts
-    data_splits: int = 0
+    spent: int = 0
     cut_at: str = ""
     """The loop at which it was put off."""
     longer_than: int = 0
@@ -56,6 +56,8 @@ class CaseRun(Execution):
         self.case = case
         self.agenda = agenda
         self.splits = 0
+        self.is_under_way = False
+        """Whether the thread in hand has gone round its innermost loop."""
 
     def may_hold(self, condition: Term) -> bool:
         return True
@@ -68,16 +70,16 @@ class CaseRun(Execution):
         case = self.case
         if condition.value is not None or condition.taint & FLEETING:
             return condition
-        answer, on_data = FALSE, bool(condition.taint & LOADED)
+        answer, cost = FALSE, _DATA_COST if condition.taint & LOADED else _TRIP_COST * self.is_under_way
         if not self.may_hold(condition):
             pass
         elif not self.may_hold(logic.negate(condition)):
             answer = TRUE
-        elif on_data and case.data_splits >= _MOST_DATA_SPLITS:
+        elif case.spent + cost > _ALLOWANCE:
             return condition
         else:
             with suppress(Contradiction):
-                self.agenda.waiting.append(Case(case.facts.under(condition), case.data_splits + on_data))
+                self.agenda.waiting.append(Case(case.facts.under(condition), case.spent + cost))
         self.splits += 1
         case.facts.assume(condition if answer is TRUE else logic.negate(condition))
         case.facts.reconsider()
@@ -92,7 +94,7 @@ class SourceRun(CaseRun):
         self.reaches: dict[int, Term] = {}
         """When some loop begins the iteration with this number."""
         self._wary = wary
-        self._spent = False
+        self._out_of_fuel = False
         self._states: dict[Node, object] = {}
 
     def may_hold(self, condition: Term) -> bool:
@@ -112,12 +114,13 @@ class SourceRun(CaseRun):
         return super().split(condition)
 
     def goes_on(self, thread: Thread, hesitant: bool) -> bool:
+        self.is_under_way = thread.rounds[-1] > 0
         cycles, agenda = self.shape.around[thread.node], self.agenda
         if any(
             rounds + cycle.first > agenda.bound for rounds, cycle in zip(thread.rounds, cycles, strict=True)
         ):
-            self._spent = self.steps >= agenda.fuel
-            if hesitant or self._spent or self._is_stuck(thread):
+            self._out_of_fuel = self.steps >= agenda.fuel
+            if hesitant or self._out_of_fuel or self._is_stuck(thread):
                 return False
         if not hesitant:
             self.rounds += 1
@@ -144,7 +147,7 @@ class SourceRun(CaseRun):
             (rounds + c.first, c.head.name) for rounds, c in zip(thread.rounds, cycles, strict=True)
         )
         with suppress(Contradiction):
-            later = Case(facts.under(condition), self.case.data_splits, name, (longest - 1) * self._spent)
+            later = Case(facts.under(condition), self.case.spent, name, (longest - 1) * self._out_of_fuel)
             self.agenda.put_off.append(later)
         facts.assume(logic.negate(condition))
         facts.reconsider()
@@ -189,6 +192,7 @@ class TargetRun(CaseRun):
         return None
 
     def goes_on(self, thread: Thread, hesitant: bool) -> bool:
+        self.is_under_way = thread.rounds[-1] > 0
         if hesitant:
             return max(thread.rounds) <= self._most_rounds
         cycle, rounds = self.shape.around[thread.node][-1], thread.rounds[-1]

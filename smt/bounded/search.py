@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 
 from loopfuzz.smt.answers import Answer, Bounded, Proved, Unknown, Vacuous
 from loopfuzz.smt.bounded.cases import Agenda, Case, SourceRun, TargetRun
 from loopfuzz.smt.bounded.echo import Echo
+from loopfuzz.smt.bounded.imitation import Imitation, Unsplit
 from loopfuzz.smt.clock import GiveUp
 from loopfuzz.smt.facts import Contradiction
 from loopfuzz.smt.problem import WISH_SECONDS, Problem
@@ -56,7 +56,7 @@ class Search:
         self._settled: list[_Settled] = []
         self._maybe_inhabited = False
         self.is_complete = False
-        self._obstacles = 0
+        self._stalled: list[Case] = []
 
     @property
     def is_over(self) -> bool:
@@ -75,17 +75,19 @@ class Search:
         """Settles all cases up to a bound, and those beyond it whose runs take no more than `fuel` steps."""
         agenda = self.agenda
         retry = fuel > agenda.fuel
-        agenda.waiting = deque(case for case in agenda.put_off if retry or case.longer_than < bound)
+        agenda.waiting += [case for case in agenda.put_off if retry or case.longer_than < bound]
         agenda.put_off = [case for case in agenda.put_off if not (retry or case.longer_than < bound)]
         agenda.bound, agenda.fuel = bound, fuel
-        while agenda.waiting and self._obstacles < _MOST_OBSTACLES:
+        while agenda.waiting and len(self._stalled) < _MOST_OBSTACLES:
+            case = agenda.waiting[0]
             try:
-                self._settle(agenda.waiting.popleft())
+                self._settle(case)
             except Contradiction:
                 pass
             except GiveUp as error:
                 self.obstacle = self.obstacle or str(error)
-                self._obstacles += 1
+                self._stalled.append(case)
+            agenda.waiting.popleft()
         if self.obstacle:
             return
         while agenda.put_off and not self.problem.solver.may_hold(
@@ -94,6 +96,13 @@ class Search:
             agenda.put_off.pop()
         self._survey(bound, everything=not agenda.put_off)
         self.finished, self.is_complete = bound, not agenda.put_off
+
+    def resume(self) -> None:
+        """Finishes the last level, trying again what the solver had too little time for."""
+        self.agenda.waiting += self._stalled
+        self.obstacle, self._stalled = "", []
+        if self.agenda.waiting or self.finished < self.agenda.bound:
+            self.deepen(self.agenda.bound, self.agenda.fuel)
 
     def answer(self, reason: str = "") -> Answer:
         if self.is_complete:
@@ -131,7 +140,10 @@ class Search:
         problem, facts = self.problem, source.case.facts
         facts.reconsider()
         run = TargetRun(
-            problem, Machine(problem.world, problem.target, facts, False), source, excuse(source.machine)
+            problem,
+            Machine(problem.world, problem.target, facts, False, Unsplit()),
+            source,
+            excuse(source.machine),
         )
         if echo and not source.machine.choices.count:
             run.machine.restate = Echo(problem, source.machine, run.machine).restate
@@ -141,20 +153,21 @@ class Search:
 
     def _settle(self, case: Case) -> None:
         """What one run of the pair teaches makes the terms of the next simpler, so there may be several."""
-        problem, model, is_put_off = self.problem, None, False
+        problem, target, is_put_off = self.problem, None, False
         for attempt in range(4):
             case.facts.refresh(forget_passing=True)
-            source = self._run_source(case, Choices(model=model), wary=attempt > 0)
+            source = self._run_source(case, Imitation(target.machine if target else None), wary=attempt > 0)
             if source.machine.trace.cuts and not is_put_off:  # before the target's run narrows the case
                 is_put_off = True
                 self._put_off(source)
             target = self._run_target(source, echo=source.machine.memory.is_tangled)
-            model = target.machine.choices.frozen
-            if target.splits and attempt < 3 and len(source.machine.memory.writes) > _LONG_LOG:
+            is_long = len(source.machine.memory.writes) > _LONG_LOG
+            if (target.splits and attempt < 3 and is_long) or (target.machine.passes and not attempt):
                 continue
             failures = Refinement(source.machine, target.machine, case.facts, problem.clock).failures()
             if not failures or (attempt and not (source.splits or target.splits)):
                 break
+        assert target
         if failures:
             self._discharge(failures, source, target)
         self._settled.append(_Settled(source, target))
@@ -162,7 +175,7 @@ class Search:
     def _put_off(self, source: SourceRun) -> None:
         """A case in which some choices of the source were cut off."""
         cycle = next(iter(self.problem.source.cycles.values()))
-        self.agenda.put_off.append(Case(source.case.facts.copy(), source.case.data_splits, cycle.head.name))
+        self.agenda.put_off.append(Case(source.case.facts.copy(), source.case.spent, cycle.head.name))
 
     def _discharge(self, failures: list[Failure], source: SourceRun, target: TargetRun) -> None:
         problem, ours, theirs = self.problem, source.machine, target.machine

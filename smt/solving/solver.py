@@ -123,12 +123,14 @@ class Solver:
         pattern = _pattern(condition)
         if pattern not in self._never and self._misses < _MOST_MISSES:
             self._never[pattern] = False
-            with suppress(GiveUp):
+            try:
                 purpose = "unsat unless an obligation needs the facts of its case"
                 self._never[pattern] = (
                     self.find(pattern, Facts(), purpose=purpose, seconds=0.3, likely=True) is None
                 )
-            self._misses += not self._never[pattern]
+                self._misses += not self._never[pattern]
+            except GiveUp:
+                self._misses += _MOST_MISSES // 2
         return self._never.get(pattern, False)
 
     def ask(

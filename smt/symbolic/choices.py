@@ -44,6 +44,9 @@ class Choices:
         self.count += 1
         return var(name, bits, OPEN | FROZEN | FLEETING if self.open else 0)
 
+    def widenable(self, name: str) -> Term:
+        return self.pick(name, 1)
+
     def undef(self, bits: int, kin: Hashable) -> Term:
         """A new undef. It is named after `kin`, which need not be unique."""
         self.count += 1

@@ -14,6 +14,7 @@ from loopfuzz.ir.semantics.steps import (
     Access,
     Allocate,
     Apply,
+    Branch,
     Call,
     Choice,
     Choose,
@@ -100,6 +101,9 @@ class Machine:
         """Part of the name of each choice. Change it before running the same iterations again."""
         self.restate: Callable[[Write], Write] | None = None
         """May put in place of a write one that it refines."""
+        self.passes: dict[str, Term] = {}
+        """By the name of a widenable choice, the condition of the branch that it feeds."""
+        self._widenable: dict[Choose, str] = {}
         self._noalias = any(origin.noalias for origin in self.program.origins)
         self._claims: dict[int, Claims | None] = {}
 
@@ -192,6 +196,10 @@ class Machine:
                 on_entry = self.objects.for_good = step.at.op is Op.CALL and not step.at.operands
             _METHODS[type(step)](self, step, thread)
         self.objects.for_good = False
+        if self._widenable and isinstance(exit := thread.node.exit, Branch):
+            choice = self.shape.widenable.get(exit.condition)
+            if choice and choice in self._widenable:
+                self.passes[self._widenable.pop(choice)] = thread.slots[exit.condition][0]
 
     def _apply(self, step: Apply, thread: Thread) -> list[Value]:
         slots, code = thread.slots, compiled(step.formula)
@@ -349,7 +357,8 @@ class Machine:
         else:
             name = f"{name}{self.stage} {list(thread.rounds)}"
             if step.choice is Choice.WIDENABLE:
-                value = self.choices.pick(name, bits)
+                value = self.choices.widenable(name)
+                self._widenable[step] = name
             else:
                 operand, poison = thread.slots[step.operand]
                 value = self.choices.freeze(name, (operand, self.facts.decide(poison)))

@@ -12,6 +12,7 @@ from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Apply,
     Branch,
+    Choice,
     Choose,
     Edge,
     Loop,
@@ -159,6 +160,17 @@ class Shape:
             for step in node.steps
             if isinstance(step, Apply)
         }
+
+    @cached_property
+    def widenable(self) -> dict[int, Choose]:
+        """For each condition that is computed from a widenable choice, the choice."""
+        found: dict[int, Choose] = {}
+        for step in (step for node in self.program.nodes for step in node.steps):
+            if isinstance(step, Choose) and step.choice is Choice.WIDENABLE:
+                found[step.result] = step
+            elif isinstance(step, Apply) and step.result != NO_SLOT and self.program.widths[step.result] == 1:
+                found.update((step.result, found[slot]) for slot in found.keys() & step.operands)
+        return found
 
     @cached_property
     def choice_names(self) -> dict[Choose, str]:
