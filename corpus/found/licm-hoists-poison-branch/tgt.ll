@@ -1,0 +1,27 @@
+define void @f(i1 %x, ptr %p) {
+entry:
+  br i1 %x, label %bb2.licm, label %latch.licm
+
+bb2.licm:
+  br label %latch.licm
+
+latch.licm:
+  %phi = phi i8 [ 0, %entry ], [ 0, %bb2.licm ]
+  br label %loop
+
+loop:
+  br i1 false, label %bb, label %exit
+
+bb:
+  br i1 %x, label %bb2, label %latch
+
+bb2:
+  br label %latch
+
+latch:
+  store i8 %phi, ptr %p, align 1
+  br label %loop
+
+exit:
+  ret void
+}
