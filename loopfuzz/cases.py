@@ -88,11 +88,17 @@ def find_cases(paths: Sequence[Path], transformed: bool) -> list[Case]:
 def case_of(path: Path, transformed: bool = False) -> Case | None:
     """The case that begins at a file in a folder: none at a target, which belongs to its source's."""
     role = path.stem.rpartition(".")[2]
+    if is_in_finding(path) and not (path.name == "src.ll" and (transformed or _twin(path, "tgt").exists())):
+        return None  # the other files say the same again, and a crash leaves no target
     if path.suffix not in _SUFFIXES or (role == "tgt" and (transformed or _twin(path, "src").exists())):
         return None
     if role == "src" and not transformed:
         return _pair(path, _twin(path, "tgt"))
     return Case(str(path), File(str(path)), optional=True)
+
+
+def is_in_finding(path: Path) -> bool:
+    return path.with_name("finding.json").exists()
 
 
 def _cases_below(folder: Path, transformed: bool) -> Iterator[Case]:

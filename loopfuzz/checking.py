@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from itertools import count
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -51,6 +52,8 @@ Answer = Checked | InputError
 
 def check_cases(cases: Sequence[Case], question: Question, pool: Pool) -> Iterator[Answer]:
     """The answers in order. Many cases are spread over the workers; of a few, the functions are."""
+    if question.findings:  # a worker that was forked in the middle of this import could never finish it
+        import_module("loopfuzz.fuzz.triage.investigate")
     checkers = [_Checker(next(_keys), case, question) for case in cases]
     if len(cases) >= 4 * pool.size:
         for future in [pool.submit(checker.check_all) for checker in checkers]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from loopfuzz.cases import case_of
+from loopfuzz.cases import case_of, is_in_finding
 from loopfuzz.checking import Question, check_cases
 from loopfuzz.fuzz.campaign.pool import LocalPool
 from loopfuzz.fuzz.check.result import Verdict
@@ -24,7 +24,7 @@ _POOL = pytest.StashKey[LocalPool]()
 
 def collect(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """A finding's folder is one test, and so is a pair of files."""
-    is_test = path.name == "src.ll" if _is_in_finding(path) else case_of(path)
+    is_test = path.name == "src.ll" if is_in_finding(path) else case_of(path)
     return ReproducerFile.from_parent(parent, path=path) if is_test else None
 
 
@@ -46,7 +46,7 @@ class Reproducer(pytest.Item):
         return self.path, 0, self.nodeid
 
     def _complaints(self, target: Target | None) -> Iterator[str]:
-        if _is_in_finding(self.path) and not target:
+        if is_in_finding(self.path) and not target:
             (replayed,) = replay_all([self.path.parent], [None], self._pool())
             if isinstance(replayed.result, InputError):
                 raise replayed.result
@@ -68,10 +68,6 @@ class Reproducer(pytest.Item):
             self.config.stash[_POOL] = pool = LocalPool(1)
             self.config.add_cleanup(pool.close)
         return self.config.stash[_POOL]
-
-
-def _is_in_finding(path: Path) -> bool:
-    return path.with_name("finding.json").exists()
 
 
 @cache

@@ -11,6 +11,7 @@ from loopfuzz.cases import File, Selection
 from loopfuzz.fuzz.check.result import Options
 from loopfuzz.fuzz.check.trial import Trial, judge
 from loopfuzz.fuzz.report.results import describe
+from loopfuzz.fuzz.shrink.order import instruction_count
 from loopfuzz.fuzz.shrink.reduce import reduce_trial, reduce_with_script
 from loopfuzz.fuzz.targets.target import Target
 from loopfuzz.ir.errors import InputError
@@ -82,4 +83,4 @@ def reduce_file(
 
 
 def _size(module: Module) -> int:
-    return sum(len(block.instructions) for function in module.definitions for block in function.blocks)
+    return sum(map(instruction_count, module.definitions))

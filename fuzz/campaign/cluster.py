@@ -5,6 +5,7 @@ Each of Dask's threads is lent a worker process of its own, so a crash in LLVM n
 
 from __future__ import annotations
 
+import logging
 import os
 import time
 from concurrent.futures import CancelledError, Future
@@ -26,6 +27,7 @@ class ClusterPool:
             distributed: Any = import_module("distributed")
         except ImportError:
             raise InputError('--cluster needs Dask: pip install "loopfuzz[cluster]"') from None
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its errors reach us too
         where = {"scheduler_file" if os.path.isfile(address) else "address": address}
         try:
             self._client = distributed.Client(**where, timeout=10, set_as_default=False)

@@ -2,40 +2,34 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
-from zlib import crc32
 
 from loopfuzz.fuzz.campaign import solving
-from loopfuzz.fuzz.campaign.baseline import Baseline, Comparison
+from loopfuzz.fuzz.campaign.baseline import Baseline
 from loopfuzz.fuzz.campaign.deaths import blame_death
 from loopfuzz.fuzz.campaign.identical import verdict_on
 from loopfuzz.fuzz.campaign.plan import Rules
 from loopfuzz.fuzz.campaign.programs import Programs
-from loopfuzz.fuzz.campaign.records import Failure, Fault, Harvest, Lead, Origin, Unit
+from loopfuzz.fuzz.campaign.reaping import OWN_FAULT, Program, count, gather_feedback, sample_failures
+from loopfuzz.fuzz.campaign.records import Fault, Harvest, Unit
 from loopfuzz.fuzz.campaign.worker import Cause, Died, cpu_seconds, step
 from loopfuzz.fuzz.check.native import check_native
 from loopfuzz.fuzz.check.result import Kind, Options, Result, Verdict
-from loopfuzz.fuzz.check.trial import Trial, judge
+from loopfuzz.fuzz.check.trial import judge
 from loopfuzz.fuzz.targets.diagnosis import first_line
 from loopfuzz.fuzz.targets.target import Outcome, Status
-from loopfuzz.fuzz.triage.investigate import signature
 from loopfuzz.ir.errors import InputError
-from loopfuzz.ir.module import Function
-from loopfuzz.ir.text.printer import print_module
 
 T = TypeVar("T")
 
 QUICK = Options(solver=False, inputs=36, polish=False)
 NATIVE_EVERY = 16
 """One unit in so many is also compiled for the host and run there."""
-_SAMPLES = 2
-_CPU_LIMIT, _WALL_LIMIT = 30.0, 3600.0
+_CPU_LIMIT, _SOLVER_LIMIT, _WALL_LIMIT = 30.0, 5.0, 3600.0
 """For one step. Targets and checks have shorter limits of their own; these catch what escapes them."""
-_OWN_FAULT = Result(Verdict.UNKNOWN, reason="a fault in loopfuzz")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,24 +40,6 @@ class Caution:
     """Each step is taken on one program, so that a death can be pinned on it."""
     deaths: Mapping[str, Died]
     """The steps not to take again."""
-
-
-@dataclass(slots=True)
-class _Program:
-    origin: Origin
-    source: Function | None
-    outcome: Outcome | None = None
-    result: Result = _OWN_FAULT
-    comparison: Comparison | None = None
-
-    @property
-    def pair(self) -> tuple[Function, Function]:
-        assert self.outcome and self.outcome.function
-        return self.outcome.source, self.outcome.function
-
-    @property
-    def passed(self) -> bool:
-        return self.result.verdict is Verdict.TESTED
 
 
 def run_unit(rules: Rules, unit: Unit, caution: Caution) -> Harvest:
@@ -86,7 +62,7 @@ class _UnitRun:
 
     def run(self) -> Harvest:
         maker = Programs(self.rules.seed, self.unit, self.target, self.baseline)
-        programs = [_Program(origin, None) for origin in map(maker.origin, self.unit.indices)]
+        programs = [Program(origin, None) for origin in map(maker.origin, self.unit.indices)]
         for program in programs:
             program.source = self._guarded("generating", [program], maker.make, program.origin)
         for batch in self._batches([program for program in programs if program.source]):
@@ -100,23 +76,25 @@ class _UnitRun:
             for batch in self._batches([program for program in programs if program.passed]):
                 self._run_natively(batch)
         step("counting", _CPU_LIMIT, _WALL_LIMIT)
-        for program in programs:
-            self._count(program)
-        self._sample_failures([program for program in programs if program.result.verdict is Verdict.REFUTED])
+        count(programs, self.unit.arm.name, self.harvest.tally)
+        sample_failures(programs, self.target, self.harvest)
+        if self.rules.feedback:
+            gather_feedback(programs, self.unit.arm.name, self.target, self.harvest)
         return self.harvest
 
-    def _batches(self, programs: list[_Program]) -> list[list[_Program]]:
+    def _batches(self, programs: list[Program]) -> list[list[Program]]:
         return [[program] for program in programs] if self.caution.singly else [programs] * bool(programs)
 
-    def _death(self, stage: str, program: _Program) -> Died | None:
+    def _death(self, stage: str, program: Program) -> Died | None:
         return self.caution.deaths.get(f"{stage} {program.origin.index}")
 
     def _guarded(
-        self, stage: str, programs: Sequence[_Program], work: Callable[..., T], *arguments: object
+        self, stage: str, programs: Sequence[Program], work: Callable[..., T], *arguments: object
     ) -> T | None:
         """One step. None if it went wrong, now or by dying before: that is recorded as our own fault."""
         first, alone = programs[0], len(programs) == 1
-        step(f"{stage} {first.origin.index}" if alone else stage, _CPU_LIMIT, _WALL_LIMIT)
+        limit = _SOLVER_LIMIT if stage == "solving" else _CPU_LIMIT
+        step(f"{stage} {first.origin.index}" if alone else stage, limit, _WALL_LIMIT)
         try:
             if alone and (died := self._death(stage, first)):
                 raise died
@@ -128,7 +106,7 @@ class _UnitRun:
                 self.harvest.faults.append(Fault.of(error, stage, first.origin, self.target))
             return None
 
-    def _transform(self, batch: list[_Program]) -> None:
+    def _transform(self, batch: list[Program]) -> None:
         first = batch[0]
         died = self._death("transforming", first)
         if died and first.source and (blamed := blame_death(died, self.target)):
@@ -148,24 +126,24 @@ class _UnitRun:
             program.outcome = outcomes[position]
             program.comparison = comparisons[position] if comparisons else None
 
-    def _check(self, program: _Program) -> None:
+    def _check(self, program: Program) -> None:
         if program.outcome and (program.comparison or not self.baseline):
-            program.result = self._guarded("checking", [program], self._judge, program) or _OWN_FAULT
+            program.result = self._guarded("checking", [program], self._judge, program) or OWN_FAULT
 
-    def _judge(self, program: _Program) -> Result:
+    def _judge(self, program: Program) -> Result:
         assert program.outcome
         comparison, options = program.comparison, replace(QUICK, seed=program.origin.seed)
         if comparison and (self.rules.expect_identical or not comparison.differs):
             return verdict_on(comparison)
         return self._unless_excused(program, judge(self.target, program.outcome, options).result)
 
-    def _unless_excused(self, program: _Program, result: Result) -> Result:
+    def _unless_excused(self, program: Program, result: Result) -> Result:
         if result.verdict is Verdict.REFUTED and program.comparison and program.comparison.excuses(result):
             self.harvest.tally.baseline["wrong in both"] += 1
             return Result(Verdict.UNKNOWN, reason="the baseline is wrong too", entered_loops=True)
         return result
 
-    def _solve(self, program: _Program) -> None:
+    def _solve(self, program: Program) -> None:
         died = self._death("solving", program)
         if died and died.cause is not Cause.CRASH:  # the solver overran, which is no more than no answer
             return
@@ -177,7 +155,7 @@ class _UnitRun:
         self.harvest.tally.solver_programs += 1
         self.harvest.tally.solver_seconds += cpu_seconds() - started
 
-    def _run_natively(self, batch: list[_Program]) -> None:
+    def _run_natively(self, batch: list[Program]) -> None:
         first, seed = batch[0], self.rules.seed + self.unit.number
         if self.baseline:  # the host's code generator is not what a patch changed
             return
@@ -193,7 +171,7 @@ class _UnitRun:
         for program, result in zip(batch, results, strict=True):
             program.result = result or program.result
 
-    def _blame_native_death(self, program: _Program, died: Died, seed: int) -> None:
+    def _blame_native_death(self, program: Program, died: Died, seed: int) -> None:
         """It is the compiler's doing only if the same harness copes with the source, and LLVM refused nothing."""
         source = program.pair[0]
         if (
@@ -206,56 +184,3 @@ class _UnitRun:
             program.result = Result(Verdict.REFUTED, Kind.CODEGEN, reason.strip())
         else:
             self.harvest.faults.append(Fault.of(died, "running natively", program.origin, self.target))
-
-    def _count(self, program: _Program) -> None:
-        tally, name, outcome = self.harvest.tally, self.unit.arm.name, program.outcome
-        tally.programs += 1
-        tally.tried[name] += 1
-        tally.count(program.result)
-        if not outcome:
-            return
-        changed = outcome.status in (Status.CHANGED, Status.DOMINANCE, Status.INVALID)
-        tally.instructions += _size(outcome.source)
-        tally.changed += changed
-        tally.fired[name] += changed
-        tally.remarks.update({remark.key for remark in outcome.remarks})
-        if program.comparison:
-            tally.baseline[program.comparison.change.value] += 1
-        if program.comparison.differs if program.comparison else changed and program.result.entered_loops:
-            self._note_useful(program, outcome)
-
-    def _note_useful(self, program: _Program, outcome: Outcome) -> None:
-        self.harvest.useful += 1
-        if not self.rules.feedback:
-            return
-        self.harvest.features.update(crc32(f"{self.unit.arm.name} {f}".encode()) for f in _features(outcome))
-        if program.comparison and not self.harvest.lead and program.result.verdict is not Verdict.REFUTED:
-            self.harvest.lead = Lead(self.target, print_module(outcome.source.module))
-
-    def _sample_failures(self, programs: list[_Program]) -> None:
-        groups: dict[str, list[tuple[Origin, Trial]]] = defaultdict(list)
-        for program in programs:
-            assert program.outcome
-            trial = Trial(self.target, program.outcome, program.result)
-            groups[signature(trial)].append((program.origin, trial))
-        for key, group in groups.items():
-            self.harvest.signatures[key] = len(group)
-            smallest = sorted(group, key=lambda failure: _size(failure[1].source))[:_SAMPLES]
-            self.harvest.failures += [Failure.of(origin, key, trial) for origin, trial in smallest]
-
-
-def _size(function: Function) -> int:
-    return sum(len(block.instructions) for block in function.blocks)
-
-
-def _features(outcome: Outcome) -> Iterator[object]:
-    """The remarks, and the shape of the output: its blocks' roles and the operations that the source lacks."""
-    yield sorted({remark.key for remark in outcome.remarks})
-    if outcome.function:
-        before, after = (
-            {(i.intrinsic if i.site else i.op, type(i.type)) for i in function.instructions()}
-            for function in (outcome.source, outcome.function)
-        )
-        yield from after - before
-        yield from {block.name.rstrip(".0123456789") for block in outcome.function.blocks}
-        yield len(outcome.function.blocks) - len(outcome.source.blocks)

@@ -17,6 +17,7 @@ import sys
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from concurrent.futures import CancelledError
 from concurrent.futures.process import BrokenProcessPool
@@ -90,7 +91,8 @@ class Worker:
     def __init__(self, memory: int = MEMORY_LIMIT) -> None:
         self._memory = memory
         self._note = mmap.mmap(-1, _NOTE_SIZE)
-        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 - closed by `close`
+        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        weakref.finalize(self, self._output.close)  # not in `close`, which may come during a call
         self._pool: Any = None
         self._future: Any = None
         self._pid = 0

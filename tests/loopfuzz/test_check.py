@@ -53,6 +53,7 @@ def test_a_folder_has_three_kinds_of_pair_and_a_bad_file_stops_nothing(write):
     ]
     assert list(ran.objects[0]) == KEYS and ran.objects[1]["kind"] == "dominance"
     assert "d/a.ll:1: " in ran.err and ran.status == 1
+    assert [line["kind"] for line in loopfuzz("check", "out", "--json").objects] == ["dominance"]
     assert "still failing: refuted (dominance)" in loopfuzz("replay", "out").out
 
 
