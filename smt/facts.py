@@ -35,12 +35,13 @@ class Facts:
         self._passing: set[Term] = set()
         self._ranged = 0
         """The taints of the terms that have ranges."""
+        self._values: dict[Term, Ranges] = {}
         self._simple: dict[Term, Term] = {}
 
     def copy(self) -> Facts:
         twin = Facts()
         for name, value in vars(self).items():
-            if name != "_simple":
+            if name not in ("_simple", "_values"):
                 setattr(twin, name, value if isinstance(value, int) else value.copy())
         return twin
 
@@ -111,22 +112,27 @@ class Facts:
         return FALSE if not left else TRUE if left == values else None
 
     def possible(self, term: Term) -> Ranges:
-        values, (base, at) = ranges.possible(term, self.ranges), linear.split(term)
+        values, (base, at) = self._by_ranges(term), linear.split(term)
         if base and base in self._extents:
             for least, greatest in self._extents[base].values():
                 unwrapped = ranges.span(at + 1 - least, at + (1 << term.bits) - 1 - greatest, term.bits)
                 values = ranges.intersection(values, unwrapped) or values
         return values
 
+    def _by_ranges(self, term: Term) -> Ranges:
+        if term not in self._values:
+            self._values[term] = ranges.possible(term, self.ranges)
+        return self._values[term]
+
     def _less(self, term: Term) -> Term | None:
         a, b = term.args
         reverse = compare.less(b, a)
         if self._equal.get(reverse) is TRUE:
             return FALSE
-        return compare.ordered(a, b, self.ranges)
+        return compare.ordered(self._by_ranges(a), self._by_ranges(b))
 
     def _overflow(self, term: Term) -> Term | None:
-        return FALSE if compare.cannot_overflow(term, self.ranges) else None
+        return FALSE if compare.cannot_overflow(term, self._by_ranges) else None
 
     def _inside(self, term: Term) -> Term | None:
         base, at = linear.split(term.args[0])
@@ -134,7 +140,7 @@ class Facts:
         return TRUE if extent and extent[0] <= signed(at, term.args[0].bits) <= extent[1] else None
 
     def _extract(self, term: Term) -> Term | None:
-        if term.detail and (values := ranges.possible(term, self.ranges))[0][0] == values[-1][1]:
+        if term.detail and (values := self._by_ranges(term))[0][0] == values[-1][1]:
             return const(term.bits, values[0][0])
         low = self._low_bits.get(term.args[0])
         return (
@@ -153,13 +159,13 @@ class Facts:
         if x.op in ("plus", "sum") and (spread := self._extended_sum(x, bits, lowest, extend)):
             return spread
         if x.op == "extract" and not x.detail and bits <= (whole := x.args[0]).bits:
-            values = ranges.possible(whole, self.ranges)
+            values = self._by_ranges(whole)
             if (
                 ranges.intersection(values, ranges.span(lowest, lowest + (1 << x.bits) - 1, whole.bits))
                 == values
             ):
                 return bitwise.resize(whole, bits)
-        if is_signed and ranges.possible(x, self.ranges)[-1][1] < -lowest:
+        if is_signed and self._by_ranges(x)[-1][1] < -lowest:
             return self._improve(bitwise.zero_extend(x, bits))
         return None
 
@@ -171,7 +177,7 @@ class Facts:
         parts = [(atom, signed(factor, x.bits)) for atom, factor in linear.atoms(base).items()]
         low = high = constant
         for atom, factor in parts[:5]:
-            values = ranges.possible(atom, self.ranges)
+            values = self._by_ranges(atom)
             ends = ranges.signed_hull(values, x.bits) if lowest else (values[0][0], values[-1][1])
             low, high = low + min(end * factor for end in ends), high + max(end * factor for end in ends)
         turns = low - lowest >> x.bits
@@ -234,6 +240,7 @@ class Facts:
             raise Contradiction
         self.ranges[base] = allowed
         self._ranged |= base.taint
+        self._values = {}
         if base.op == "sum" and len(base.args) > 1:
             self.ranges[linear.scale(base, -1)] = ranges.negated(allowed, base.bits)
         if left[0][0] != left[-1][1]:

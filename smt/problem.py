@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from loopfuzz.ir.execute.inputs import Input
 from loopfuzz.ir.semantics.pair import Pair
@@ -99,7 +100,9 @@ class Problem:
                 if self.confirm(input):
                     raise Refutation(Refuted(input))
         if first and certified:
-            raise Refutation(Refuted(first, certified=True))
+            # The source is replayed with the default, which had better not be what the target chose.
+            choices = replace(first.choices, default=max(first.choices.listed, default=-1) + 1)
+            raise Refutation(Refuted(replace(first, choices=choices), certified=True))
         for input in () if first else Witness(model, source, target).inputs():
             if self.confirm(input):
                 raise Refutation(Refuted(input))

@@ -14,7 +14,7 @@ from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.symbolic.calls import stop_unwinds, stopping_event
 from loopfuzz.smt.symbolic.contents import Cell
-from loopfuzz.smt.symbolic.formulas import laxity
+from loopfuzz.smt.symbolic.loose import laxity
 from loopfuzz.smt.symbolic.machine import Machine, initial_memory
 from loopfuzz.smt.symbolic.objects import MAPPED, MAPPED_WRITABLE
 from loopfuzz.smt.symbolic.trace import UNWINDS
@@ -24,7 +24,7 @@ from loopfuzz.smt.terms.core import Term, const
 from loopfuzz.smt.terms.rewrite import spell_out
 
 _IMAGE_BYTES = 256
-_GAP = 256
+_GAP = 1 << 20
 """Bytes that a model needs to exist are put in one region if they are this near."""
 
 

@@ -184,9 +184,6 @@ class Search:
         if found is None:
             return
         failure, model = found
-        if ours.choices.count:
-            self._discharge_for_all_choices(source, target)
-            return
         goal = logic.both(failure.condition, logic.negate(excuse(ours)))
 
         def find(wish: Term) -> Model | None:
@@ -195,7 +192,11 @@ class Search:
                 logic.both(goal, wish), facts, axioms, purpose=purpose, seconds=WISH_SECONDS, likely=True
             )
 
-        problem.seek_witness(find, model, ours, theirs)
+        if not ours.choices.count:
+            problem.seek_witness(find, model, ours, theirs)
+        if ours.choices.count or ours.choices.is_loose:
+            self._discharge_for_all_choices(source, target)
+            return
         self.has_model |= not theirs.trace.cuts
         raise GiveUp(_unconfirmed(failure))
 

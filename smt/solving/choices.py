@@ -44,6 +44,8 @@ class ForAllChoices:
 
     @staticmethod
     def _namesake(choice: Term) -> Term:
+        if choice.detail[0].endswith("is shared"):
+            return TRUE
         return var(choice.detail[0], choice.bits, UNDEF | FLEETING if choice.taint & UNDEF else 0)
 
     def _instance(self, choices: dict[Term, Term], number: int) -> Term:

@@ -9,9 +9,10 @@ from loopfuzz.smt.terms.rewrite import rebuild
 
 
 class Model:
-    """What `leaves` and `usual` leave open is 0. A shorthand counts as an uninterpreted function."""
+    """What `leaves` and `usual` leave open is false, or `filler`. A shorthand counts as an uninterpreted function."""
 
-    def __init__(self, leaves: Mapping[Term, int], usual: Mapping[Term, int]) -> None:
+    def __init__(self, leaves: Mapping[Term, int], usual: Mapping[Term, int], filler: int = 0) -> None:
+        self._filler = filler
         self.leaves = leaves
         self._usual = usual
         self._values: dict[Term, Term] = {}
@@ -31,11 +32,12 @@ class Model:
         values = self._values
         for term in terms:
             args = tuple([values[arg] for arg in term.args])
+            filler = self._filler * (term.bits > 1)
             if term.op == "var":
-                values[term] = const(term.bits, self.leaves.get(term, self._usual.get(term, 0)))
+                values[term] = const(term.bits, self.leaves.get(term, self._usual.get(term, filler)))
             elif term.op in ("apply", "shorthand"):
                 table = self._tables.setdefault(term.detail[0] if term.op == "apply" else term.detail, {})
                 key = tuple([arg.value or 0 for arg in args])
-                values[term] = const(term.bits, table.setdefault(key, self.leaves.get(term, 0)))
+                values[term] = const(term.bits, table.setdefault(key, self.leaves.get(term, filler)))
             else:
                 values[term] = rebuild(term, args)

@@ -6,7 +6,7 @@ can only add models, so `unsat` is final. A model is checked against everything,
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from loopfuzz.smt.solving import z3_bridge
 from loopfuzz.smt.solving.integers import IntegerScript, is_linear
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.solving.smtlib import Detail, Script, detail_needed
-from loopfuzz.smt.symbolic.formulas import Loose
+from loopfuzz.smt.symbolic.loose import Loose
 from loopfuzz.smt.terms import logic
 from loopfuzz.smt.terms.core import FALSE, OPEN, Term, below, by_id, new_cache, var
 from loopfuzz.smt.terms.rewrite import multiply_out, spell_out, substitute
@@ -78,6 +78,8 @@ class Solver:
         self.usual = usual
         self.dump = dump
         self.queries = 0
+        self.last: dict[Term, int] = {}
+        """The variables of the last model, which often does for the next query."""
         self._dumped = 0
         self._never: dict[Term, bool] = {}
         self._misses = 0
@@ -184,9 +186,9 @@ class _Query:
         if likely:
             if most > Detail.OUTLINE:
                 self._advance(Detail.MEMORY)
-            guess = self._model({})
-            if not self.universal and all(guess[condition] for condition in (*self.told, *self.untold)):
-                return guess
+            for guess in () if self.universal else self._guesses():
+                if all(guess[condition] for condition in (*self.told, *self.untold)):
+                    return guess
         self._tell_related()
         while FALSE not in self.told:
             terms = below(self.told)
@@ -195,6 +197,7 @@ class _Query:
                 return None
             model = self._model(values)
             if not self._refine(model, terms, most):
+                self.solver.last = {leaf: value for leaf, value in values.items() if leaf.op == "var"}
                 return model
         return None
 
@@ -251,12 +254,20 @@ class _Query:
                 raise GiveUp("the solver does not know an operation exactly")
         return False
 
-    def _model(self, values: dict[Term, int]) -> Model:
-        usual = dict(self.solver.usual)
+    def _guesses(self) -> Iterator[Model]:
+        yield from (self._model({}, filler) for filler in (0, 1, 7))
+        if self.solver.last:
+            yield Model({}, self._usual(self.solver.last, 0))
+
+    def _model(self, values: dict[Term, int], filler: int = 0) -> Model:
+        return Model(values, self._usual({}, filler), filler)
+
+    def _usual(self, known: dict[Term, int], filler: int) -> dict[Term, int]:
+        usual = {**self.solver.usual, **known}
         for base, allowed in self.facts.ranges.items():
-            if base.op == "var" and not any(low <= usual.get(base, 0) <= high for low, high in allowed):
+            if base.op == "var" and not any(low <= usual.get(base, filler) <= high for low, high in allowed):
                 usual[base] = allowed[0][0]
-        return Model(values, usual)
+        return usual
 
     def _tell(self, conditions: list[Term]) -> None:
         chosen = set(conditions)

@@ -36,6 +36,8 @@ class Choices:
         """For each `Choose` step: when it was executed, and its value."""
         self.count = 0
         """Of the variables so far."""
+        self.is_loose = False
+        """Whether a loose formula has been applied."""
         self._model = model or {}
         self._uses: Counter[Hashable] = Counter()
 

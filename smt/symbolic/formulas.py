@@ -7,15 +7,15 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, Any, cast
 
 from loopfuzz.ir.semantics.formula import ALWAYS, NEVER, Check, Expr, Formula, subexpressions
+from loopfuzz.smt.symbolic.loose import Loose, Reassociated, Value
 from loopfuzz.smt.terms import bitwise, choice, compare, linear, logic
-from loopfuzz.smt.terms.core import FALSE, Definition, Term, apply, lasting, new_cache, var
-from loopfuzz.smt.terms.rewrite import commuted, floating
+from loopfuzz.smt.terms.core import FALSE, Term, lasting, new_cache
+from loopfuzz.smt.terms.rewrite import floating
 
 if TYPE_CHECKING:
     from loopfuzz.smt.symbolic.objects import Objects
 
-Value = tuple[Term, Term]
-"""What a slot holds: bits, and whether they are poison."""
+__all__ = ["Value", "compiled"]
 
 Builder = Callable[..., tuple[Term, ...]]
 """Takes the objects, then a `Value` for each operand."""
@@ -73,48 +73,6 @@ def _builder(roots: list[Expr], operands: int) -> Builder:
     return cast("Builder", helpers["build"])
 
 
-def laxity() -> Term:
-    """Unless it holds, every loose formula gives its usual value, as in the interpreter."""
-    return var("loose results differ", 1)
-
-
-class Loose(Definition):
-    """The result of a loose formula: one function of the operands, for source and target alike."""
-
-    def __init__(self, formula: Formula) -> None:
-        assert formula.value
-        self.formula = formula
-        self._build = _builder([formula.value, formula.loose], len(formula.widths))
-        self._commutes = len(formula.widths) > 1 and self._is_symmetric()
-
-    def __repr__(self) -> str:
-        return repr(self.formula)
-
-    def _is_symmetric(self) -> bool:
-        a, b, *rest = [(var(f"operand {n}", bits), FALSE) for n, bits in enumerate(self.formula.widths)]
-        return a[0].bits == b[0].bits and self._build(None, a, b, *rest) == self._build(None, b, a, *rest)
-
-    def _ordered(self, args: tuple[Term, ...]) -> tuple[Term, ...]:
-        return (*commuted(args[0], args[1]), *args[2:]) if self._commutes else args
-
-    def over(self, bits: int, args: tuple[Term, ...]) -> Term:
-        if self.formula.is_floating and any(arg.value is None for arg in args):
-            return super().over(bits, self._ordered(args))
-        return self._in_full(self._ordered(args))
-
-    def expand(self, term: Term, knowledge: Any) -> Term:
-        return self._in_full(term.args)
-
-    def _in_full(self, args: tuple[Term, ...]) -> Term:
-        value, loose = self._build(None, *[(arg, FALSE) for arg in args])
-        return choice.ite(logic.both(loose, laxity()), apply(repr(self), value.bits, args), value)
-
-    def poison(self, usual: Term, operands: list[Value]) -> Term:
-        """For a relaxed formula."""
-        free = apply(f"{self} is poison", 1, self._ordered(tuple(bits for bits, _ in operands)))
-        return logic.some((*(poison for _, poison in operands), choice.ite(laxity(), free, usual)))
-
-
 Built = tuple[list[tuple[Check, Term]], Value | None]
 """The checks that may fail, each with its condition, and the result."""
 
@@ -124,8 +82,11 @@ _built: dict[Hashable, Built] = new_cache()
 class Compiled:
     def __init__(self, formula: Formula) -> None:
         self.formula = formula
-        self.loose = Loose(formula) if formula.loose is not NEVER else None
+        self.loose: Loose | None = None
         value = formula.value
+        if value and formula.loose is not NEVER:
+            kind = Reassociated if Reassociated.suits(formula) else Loose
+            self.loose = kind(formula, _builder([value, formula.loose], len(formula.widths)))
         roots = [check.condition for check in formula.checks]
         roots += [] if value is None else [formula.poison] if self.loose else [formula.poison, value]
         self._build = _builder(roots, len(formula.widths))
@@ -148,8 +109,7 @@ class Compiled:
             return None
         if self.loose is None:
             return terms[1], terms[0]
-        bits = self.loose.over(self.formula.value.bits, tuple([operand[0] for operand in operands]))
-        return bits, self.loose.poison(terms[0], operands) if self.formula.relaxed else terms[0]
+        return self.loose.result(operands, terms[0])
 
 
 compiled = cache(Compiled)

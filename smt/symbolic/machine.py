@@ -42,6 +42,7 @@ from loopfuzz.smt.symbolic.contents import (
 )
 from loopfuzz.smt.symbolic.footprint import Footprint, Manner
 from loopfuzz.smt.symbolic.formulas import Value, compiled
+from loopfuzz.smt.symbolic.loose import Loose
 from loopfuzz.smt.symbolic.memory import Memory, Read, Write
 from loopfuzz.smt.symbolic.objects import Objects, Reach, cases_of
 from loopfuzz.smt.symbolic.shape import Shape
@@ -213,13 +214,28 @@ class Machine:
             judge = self.undefined_if if check.certain else self.doubt_if
             judge(thread.guard, condition, check.reason, step.at)
         if result and step.result != NO_SLOT:
+            if code.loose:
+                result = self._loosely(code.loose, operands, result)
             simplify = self.facts.simplify
             slots[step.result] = simplify(result[0]), simplify(result[1])
-            if code.loose:
-                self.trace.exact = False
             for position in code.exposes:
                 self.objects.escape(operands[position][0])
         return operands
+
+    def _loosely(self, loose: Loose, operands: list[Value], result: Value) -> Value:
+        """A source may do as the target's operation does, if that has only fewer flags; or choose for itself."""
+        self.trace.exact, self.choices.is_loose = False, True
+        if self.program.function is self.world.pair.target.function:
+            return result
+        if (kin := self.world.kin.get(loose.formula, loose.formula)) is not loose.formula:
+            _, theirs = compiled(kin).build(self.objects, operands)
+            assert theirs
+            result = theirs[0], theirs[1] if loose.formula.relaxed else result[1]
+        if self.choices.open:
+            name = f"loose result {self.choices.count}"
+            follows, own = self.choices.pick(f"{name} is shared", 1), self.choices.pick(name, result[0].bits)
+            result = loose.chosen(operands, result[0], follows, own), result[1]
+        return result
 
     def _uses(self, step: Apply, thread: Thread, operands: list[Value]) -> list[Value]:
         """Operands that draw on undef, as one step sees them."""
@@ -242,7 +258,10 @@ class Machine:
         slot = step.operands[1]
         self._claims[slot] = step.claims
         if poison is not FALSE and thread.slots[slot] == (address, poison):
-            thread.slots[slot] = address, self.facts.decide(poison)
+            thread.slots[slot] = (
+                address,
+                FALSE if thread.slots[step.size][0].value else self.facts.decide(poison),
+            )
         if step.claims or self._noalias:
             size = thread.slots[step.size][0]
             for case, origin in cases_of(tag, len(self.program.origins)):
@@ -331,8 +350,9 @@ class Machine:
         if size.taint & FLEETING:
             self.doubt_if(thread.guard, TRUE, "an alloca whose size depends on a choice", step.at)
             size = self.world.size(0)
+        align = max(step.align, self.world.target_alignments.get(step.origin, 1))
         guard = TRUE if thread.guard.taint & FLEETING else thread.guard
-        address, placement = self.objects.allocate(step.origin, size, step.align, guard)
+        address, placement = self.objects.allocate(step.origin, size, align, guard)
         self.facts.assume(placement)
         self.objects.alive[step.origin] = compare.truth(step.alive)
         thread.slots[step.result] = address, FALSE

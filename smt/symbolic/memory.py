@@ -236,12 +236,16 @@ class Memory:
     def _walk(self, read: Read, facts: Facts, length: int, hits: list[tuple[Term, Cell]]) -> Cell:
         """Fills in the writes that may give the value, latest first, and returns the value if none does."""
         writes, taint = self._candidates(read, facts)
-        given = logic.conjuncts(read.guard)
+        given, guards = set(logic.conjuncts(read.guard)), dict[Term, Term]()
         for write in writes:
             guard = write.guard if write.position < length else FALSE
             if guard is not TRUE and guard is not FALSE:
-                parts = logic.conjuncts(facts.decide(guard))
-                guard = logic.every(FALSE if p.negation in given else p for p in parts if p not in given)
+                if guard not in guards:
+                    parts = [
+                        FALSE if p.negation in given else p for p in logic.conjuncts(guard) if p not in given
+                    ]
+                    guards[guard] = facts.decide(logic.every(parts))
+                guard = guards[guard]
             found = self._hits(write, read, facts) if guard is not FALSE else []
             if found == []:
                 continue

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from loopfuzz.ir.semantics.origins import ANY, NOTHING, TAG_BITS, Origin, Source
+from loopfuzz.smt.symbolic.loose import laxity
 from loopfuzz.smt.symbolic.world import COUNT_BITS, Object, World
 from loopfuzz.smt.terms import compare, linear, logic
 from loopfuzz.smt.terms.choice import ite
@@ -150,7 +151,7 @@ class Objects:
             found = self.world.objects.get(origin) or self.locals.get(origin)
             return found.holds(address, self.world.size(0)) if found else FALSE
         mapped = (self._mapped[0].over(1, (byte,)) for byte in (address, linear.offset(address, -1)))
-        empty = apply("at an empty object", 1, (address,))
+        empty = logic.both(laxity(), apply("at an empty object", 1, (address,)))
         escaped = (self._inside(local, address) for local in self.locals if local in self.anywhere)
         return logic.some((*mapped, logic.both(empty, compare.differ(address, self.world.size(0))), *escaped))
 

@@ -96,7 +96,7 @@ class Refinement:
         if theirs.bits.taint & UNDEF and any(part.taint & FROZEN for part in ours):
             # One frozen choice cannot follow an undef from use to use.
             varies = compare.differ(theirs.bits, *self.target.choices.again([theirs.bits]))
-            self.exact = False
+            self.exact &= not any(part.taint & UNDEF for part in ours)
         if self.source.choices.open and any(part.taint & UNDEF for part in ours):
             ours = Cell(*self.source.choices.again(ours))
         tags = (theirs.tag, ours.tag), (theirs.tag, NO_TAG), (ours.tag, const(TAG_BITS, NOTHING))

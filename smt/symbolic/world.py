@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
+from loopfuzz.ir.semantics.formula import NEVER, Formula
 from loopfuzz.ir.semantics.origins import Origin, Source
 from loopfuzz.ir.semantics.pair import Pair
-from loopfuzz.ir.semantics.steps import NO_SLOT
+from loopfuzz.ir.semantics.steps import NO_SLOT, Allocate, Apply
 from loopfuzz.smt.facts import Facts
-from loopfuzz.smt.symbolic.formulas import Value
+from loopfuzz.smt.symbolic.loose import Value, strictest_kin
 from loopfuzz.smt.terms import bitwise, compare, linear, logic
 from loopfuzz.smt.terms.core import FALSE, TRUE, Term, const, var
 
@@ -87,6 +89,23 @@ class World:
         for number, origin in enumerate(pair.source.origins):
             if origin.source in (Source.ARGUMENT, Source.GLOBAL):
                 self.objects[number] = self._make_object(number)
+
+    @cached_property
+    def kin(self) -> dict[Formula, Formula]:
+        """For each loose formula of the source, one of the target whose results it may copy."""
+        ours, theirs = (
+            dict.fromkeys(
+                step.formula for node in program.nodes for step in node.steps if isinstance(step, Apply)
+            )
+            for program in (self.pair.source, self.pair.target)
+        )
+        return {formula: strictest_kin(formula, theirs) for formula in ours if formula.loose is not NEVER}
+
+    @cached_property
+    def target_alignments(self) -> dict[int, int]:
+        """By local origin. A source may align its own as well, and so have the same address."""
+        steps = (step for node in self.pair.target.nodes for step in node.steps)
+        return {step.origin: step.align for step in steps if isinstance(step, Allocate)}
 
     def _make_arguments(self) -> list[Value]:
         program = self.pair.source

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable
 
 from loopfuzz.smt.terms import logic, ranges
 from loopfuzz.smt.terms.core import FALSE, TRUE, Term, const, new_cache, node, signed
@@ -146,12 +146,11 @@ def less(a: Term, b: Term) -> Term:
         return within(b, ranges.span(-((first - second) % (1 << bits)), -1, bits))
     if _both_extended(a, b, ("zext", "sext")):
         return less(a.args[0], b.args[0])
-    return ordered(a, b, {}) or node("ult", 1, (a, b))
+    return ordered(ranges.possible(a), ranges.possible(b)) or node("ult", 1, (a, b))
 
 
-def ordered(a: Term, b: Term, known: Mapping[Term, Ranges]) -> Term | None:
-    """Whether `a` is less than `b`, if their ranges tell."""
-    x, y = ranges.possible(a, known), ranges.possible(b, known)
+def ordered(x: Ranges, y: Ranges) -> Term | None:
+    """Whether a value of `x` is less than one of `y`, if that is the same for all."""
     return TRUE if x[-1][1] < y[0][0] else FALSE if x[0][0] >= y[-1][1] else None
 
 
@@ -187,12 +186,12 @@ def overflow(op: str, is_signed: bool, a: Term, b: Term) -> Term:
         k = signed(a.value, bits)
         return logic.negate(within(b, ranges.span(max(k - highest, lowest), min(k - lowest, highest), bits)))
     term = node("overflow", 1, (a, b), (op, is_signed))
-    return FALSE if cannot_overflow(term, {}) else term
+    return FALSE if cannot_overflow(term, ranges.possible) else term
 
 
-def cannot_overflow(term: Term, known: Mapping[Term, Ranges]) -> bool:
+def cannot_overflow(term: Term, possible: Callable[[Term], Ranges]) -> bool:
     (op, is_signed), bits = term.detail, term.args[0].bits
-    sets = [ranges.possible(arg, known) for arg in term.args]
+    sets = [possible(arg) for arg in term.args]
     a, b = (ranges.signed_hull(s, bits) if is_signed else (s[0][0], s[-1][1]) for s in sets)
     ends = [x + y if op == "add" else x - y if op == "sub" else x * y for x in a for y in b]
     lowest = -(1 << bits - 1) if is_signed else 0
