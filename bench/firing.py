@@ -32,9 +32,12 @@ COUNTERPARTS = {
 
 def opt(binary: str, arguments: str, function: Function) -> subprocess.CompletedProcess[str]:
     command = [binary, "-S", *arguments.split()]
-    return subprocess.run(
-        command, input=print_module(function.module), capture_output=True, text=True, timeout=60
-    )
+    try:
+        return subprocess.run(
+            command, input=print_module(function.module), capture_output=True, text=True, timeout=5
+        )
+    except subprocess.TimeoutExpired:  # printing an expression can take exponential time
+        return subprocess.CompletedProcess(command, 1, "", "")
 
 
 def their_result(binary: str, arguments: str, function: Function) -> Function | None:
@@ -103,9 +106,9 @@ def compare(name: str, label: str, sources: dict[str, Function], binary: str, sh
         counts[fired, theirs] += 1
         if theirs and not fired:
             reasons[reason] += 1
-            counts["wrong"] += is_wrong(name, binary, source)
+            counts["wrong"] += (wrong := is_wrong(name, binary, source))
             if show:
-                print(f"  only LLVM: {name} {key} {reason}")
+                print(f"  only LLVM: {name} {key} {reason}{', refuted' * wrong}")
     cells = [
         name,
         label,
@@ -120,16 +123,15 @@ def compare(name: str, label: str, sources: dict[str, Function], binary: str, sh
 
 
 def main(
-    tests: Path, binary: str = "opt-22", programs: int = 300, only: str = "", show: bool = False
+    tests: Path, binary: str = "opt-22", programs: int = 100, only: str = "", show: bool = False
 ) -> None:
     """TESTS is a folder with a `src.ll` in each of its folders."""
     functions = {
         path.parent.name: f for path in sorted(tests.glob("*/src.ll")) for f in read_module(path).definitions
     }
     supported = {key: extract(function) for key, function in functions.items() if not function.unsupported}
-    print(
-        f"| Pass | Inputs | Functions | Both | Only ours | Only LLVM's | Our refusals there |\n|{'---|' * 7}"
-    )
+    print("| Pass | Inputs | Functions | Both | Only ours | Only LLVM's | Refuted | Our refusals there |")
+    print("|" + "---|" * 8)
     for name in COUNTERPARTS:
         if only in ("", name):
             compare(name, "LLVM's tests", supported, binary, show)

@@ -177,7 +177,7 @@ def timings(name: str, shape: Callable[[int], str], sizes: list[int], repeats: i
         yield 1e6 * best / size(text)
 
 
-def main(largest: int = 10_000, repeats: int = 3, only: str = "") -> None:
+def main(largest: int = 10_000, repeats: int = 1, only: str = "") -> None:
     sizes = [largest // 10, largest // 3, largest]
     print(f"| Pass | Shape | {' | '.join(f'us at {n:,}' for n in sizes)} | Growth |\n|{'---|' * 6}")
     for name, shapes in SHAPES.items():
