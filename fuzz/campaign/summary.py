@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from loopfuzz.fuzz.campaign.health import is_conclusive
 from loopfuzz.fuzz.campaign.records import Fault
 from loopfuzz.fuzz.campaign.tally import Tally
 from loopfuzz.fuzz.triage.finding import Finding, rank, read_findings
@@ -43,9 +44,7 @@ class Summary:
 
     @property
     def answered(self) -> bool:
-        """Whether anything was checked at all."""
-        checked = sum(self.tally.verdicts[verdict] for verdict in ("proved", "bounded", "tested", "refuted"))
-        return bool(checked or (self.tally.changed and self.tally.baseline["same output"]))
+        return is_conclusive(self.tally)
 
     def write(self) -> None:
         data = {

@@ -61,7 +61,7 @@ def fuzz(
     The default target is our passes and the embedded LLVM at O2. An opt without arguments is run under a
     varying choice of pipelines. Without a limit, the campaign runs until Ctrl-C.
     """
-    from loopfuzz.fuzz.campaign.corpus import load_corpus
+    from loopfuzz.fuzz.campaign.corpus import load_corpus, run_lines
     from loopfuzz.fuzz.campaign.plan import Limits, Plan, wants_feedback
     from loopfuzz.fuzz.campaign.pool import make_pool
     from loopfuzz.fuzz.report.plain import LogView, closing_lines
@@ -74,6 +74,8 @@ def fuzz(
         feedback=wants_feedback(feedback, settings["seed"], count),
         **settings,
     )
+    if not target and any(any(run_lines(file.text)) for file in plan.corpus):
+        LogView().note("the corpus has RUN lines; to follow them, name a binary, as in --opt opt-22")
     with closing(make_pool(jobs, memory, cluster)) as pool:
         summary = _run(plan, Limits(time, count, max_findings), out or plan.default_folder(), pool)
     print(*closing_lines(summary), sep="\n")

@@ -40,6 +40,12 @@ def test_any_difference_is_a_finding_when_none_is_expected():
 
 
 @needs_opt
+def test_output_that_we_cannot_read_is_no_answer():
+    ran = fuzz("--opt", patched("new", "s/^  ret /  frobnicate /") + " -passes=dce", "--count", 2)
+    assert ran.status == 3 and "cannot be read" in ran.out
+
+
+@needs_opt
 def test_a_bare_opt_takes_its_pipelines_from_the_corpus():
     Path("test.ll").write_text("; RUN: opt < %s -passes=indvars -S | FileCheck %s\n" + SAME_LANE)
     fuzz("--opt", OPT, "--corpus", "test.ll", "--seed", 1, "--count", 3, "--no-shrink")
