@@ -39,6 +39,7 @@ FINE: tuple[Step, ...] = (
     values.simplify_operands,
     values.simplify_opcodes,
     values.shorten_lists,
+    values.fix_conditions,
     values.delete_leaving_operands,
     arguments.drop_arguments,
     narrowing.narrow_vectors,

@@ -29,6 +29,8 @@ from loopfuzz.ir.instructions import (
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.types import VOID, IntType, PointerType, VectorType
 from loopfuzz.ir.values import (
+    FALSE,
+    TRUE,
     ConstExpr,
     Local,
     Value,
@@ -61,12 +63,20 @@ def delete_dead_code(function: Function) -> Iterator[Edit]:
 
 def delete_leaving_operands(function: Function) -> Iterator[Edit]:
     """For failures that need a value to exist, but not to be used."""
-    others = (i for i in function.instructions() if i.op not in TERMINATORS)
-    return (partial(_delete, [i.name], False) for i in others if any(_is_only_use(v, i) for v in i.operands))
+    for instruction in function.instructions():
+        feeds = (value for value in instruction.operands if isinstance(value, Instruction))
+        if instruction.op not in TERMINATORS and (
+            has_side_effects(instruction) or any(len(v.users) == 1 for v in feeds)
+        ):
+            yield partial(_delete, [instruction.name], False)
 
 
-def _is_only_use(value: Value, user: Instruction) -> bool:
-    return isinstance(value, Instruction) and set(value.users) == {user}
+def fix_conditions(function: Function) -> Iterator[Edit]:
+    """Make a branch's condition constant, for failures that need both of its edges."""
+    for block in function.blocks:
+        branch = block.terminator
+        if branch.op is Op.BR and branch.operands and isinstance(branch.operands[0], Local):
+            yield from (partial(set_operand, branch.name, 0, value) for value in (FALSE, TRUE))
 
 
 def _forward(name: str, index: int, draft: Draft) -> None:
