@@ -92,6 +92,8 @@ class DataLayout:
 
     def offsets(self, type: StructType) -> list[int]:
         """Where each field starts, then where the last one ends."""
+        if any(isinstance(field, VectorType) and field.scalable for field in type.fields):
+            raise Unsupported(f"{type} in memory")
         offsets, end = [], 0
         for field in type.fields:
             offsets.append(end if type.packed else align_up(end, self.alignment(field)))

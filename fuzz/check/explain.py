@@ -38,6 +38,10 @@ def witness_of(judge: Judge, judgement: Judgement, with_notes: bool) -> Witness:
         if with_notes and source.steps + target.steps < MAX_TRACED_STEPS
         else ()
     )
+    if call := judgement.difference.speculated:
+        endings[1] = (
+            f"has UB if {place(call.at)} does: it is not speculatable, and the source makes no such call"
+        )
     if not source.exact:
         notes += ("No other choice of the source matches the target either.",)
     return Witness(input, describe_input(pair.source, input, (source, target)), endings[0], endings[1], notes)
@@ -74,6 +78,8 @@ def _notes(judge: Judge, judgement: Judgement) -> Iterator[str]:
             f"arises at {place(birth.at)}, from {operands}" if operands else f"comes in at {place(birth.at)}"
         )
         yield f"The poison {verb}."
+        if birth.widened:
+            yield "Only some of the bytes that it loads are poison. LLVM often overlooks that this spoils them all."
 
 
 def _shown(moment: Moment, names: Names) -> str:

@@ -38,6 +38,8 @@ class Difference:
     bytes: tuple[Discrepancy, ...] = ()
     argument: int | None = None
     """The argument of that event whose pointee differs."""
+    speculated: Call | None = None
+    """A call that only the target makes, and that the callee is free to answer with UB."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +124,10 @@ class Judge:
         found = difference(source, target)
         if not isinstance(found, Difference):
             return Judgement(found, input, source, target)
+        if source.memory.trespassed or target.memory.trespassed:
+            return Judgement(
+                Ruling.USELESS, input, source, target, doubt="a pointer guesses a private address"
+            )
         doubt = self.pair.bars_witness or source.unsure or target.unsure or self._dropped_purity
         if not source.exact and not certified:
             ruling, source, found = self._against_all_choices(source_input, fuel, source, target, found)
@@ -210,8 +216,6 @@ def difference(source: Run, target: Run) -> Difference | Ruling:
 def _final_difference(source: Run, target: Run) -> Difference | Ruling:
     if source.ending is not target.ending:
         return Difference(Kind.DEOPT if Ending.DEOPTIMIZE in (source.ending, target.ending) else Kind.CALLS)
-    if source.ending is Ending.UNWIND:
-        return Ruling.AGREED
     wrong = tuple(discrepancies(source.memory.snapshot(), target.memory.snapshot(), source.memory))
     same_types = [lane.type for lane in source.lanes] == [lane.type for lane in target.lanes]
     bad = [
@@ -220,7 +224,7 @@ def _final_difference(source: Run, target: Run) -> Difference | Ruling:
         if not refines(ours, theirs)
     ]
     if same_types and not bad and not wrong:
-        return Ruling.AGREED
+        return _speculated_call(source, target)
     if source.ending is Ending.DEOPTIMIZE and (
         not same_types or any(value is not Vague.POISON for value in bad)
     ):
@@ -228,3 +232,11 @@ def _final_difference(source: Run, target: Run) -> Difference | Ruling:
     if any(value is not Vague.POISON for value in bad):
         return Difference(Kind.VALUE, bytes=wrong)
     return Difference(Kind.POISON if all(byte.poison for byte in wrong) else Kind.MEMORY, bytes=wrong)
+
+
+def _speculated_call(source: Run, target: Run) -> Difference | Ruling:
+    if source.exact and target.exact and not any(None in arguments for _, arguments in source.inquiries):
+        for key, call in target.inquiries.items():
+            if key not in source.inquiries:
+                return Difference(Kind.UB, speculated=call)
+    return Ruling.AGREED

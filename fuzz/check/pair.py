@@ -79,6 +79,10 @@ def check_input(source: Function, target: Function, input: Input, options: Optio
             return _refutation(question, judgement, options)
     if judgements[0].ruling is Ruling.AGREED:
         return Result(Verdict.TESTED, executions=1)
+    # Only the solver may be able to tell that every choice of the source fails.
+    undecided = options.solver and judgements[0].target and not judgements[0].source.exact
+    if undecided and (result := check_pair(source, target, options)).verdict is Verdict.REFUTED:
+        return result
     return Result(Verdict.UNKNOWN, reason=judgements[0].doubt or judgements[0].source.reason, wasted=1)
 
 
@@ -167,9 +171,12 @@ def _solve(judge: Judge, tally: Tally, options: Options, seconds: float) -> Answ
     )
     if isinstance(answer, Refuted) and not (tally.witness or confirm(answer.input, answer.certified)):
         return Unknown("the solver's counterexample does not replay")
-    if isinstance(answer, Proved | Bounded) and judge.pair.bars_proof:
-        return Unknown(f"{judge.pair.bars_proof} in the target is not modelled")
-    return answer
+    bar = judge.pair.bars_vacuity if isinstance(answer, Vacuous) else judge.pair.bars_proof
+    return (
+        Unknown(f"{bar} is not modelled")
+        if bar and isinstance(answer, Proved | Bounded | Vacuous)
+        else answer
+    )
 
 
 def _verdict(answer: Answer, tally: Tally, options: Options) -> Result:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from loopfuzz.ir.execute import environment
 from loopfuzz.ir.execute.memory import Object
 from loopfuzz.ir.execute.outcome import Ending, Event, Stop
+from loopfuzz.ir.execute.patterns import POISON_BYTE
 from loopfuzz.ir.semantics.steps import NO_SLOT, Call
 
 if TYPE_CHECKING:
@@ -29,6 +30,12 @@ def make_call(step: Call, bits: list[int], poison: list[int], machine: Machine) 
     if world.clobbers:
         _clobber(step, machine, number)
     given = tuple(None if poison[lane.slot] else bits[lane.slot] for lane in step.arguments)
+    if not (step.effects.observable or step.effects.speculatable):
+        machine.inquiries.setdefault((step.callee, given), step)
+    if world.clobbers and step.effects.reads_arguments and not step.effects.observable:
+        for _, found, address, _ in _pointees(step, machine, "writeonly"):
+            (byte,), (mark,) = found.load(address, 1)
+            given += (None if mark >= POISON_BYTE or machine.memory.is_local(mark) else byte,)
     usual = [None if poison[slot] else bits[slot] for slot in step.usual]
     for lane, value in zip(
         step.results, usual or environment.answer(world, step, number, given), strict=True
@@ -81,6 +88,7 @@ def _clobber(step: Call, machine: Machine, number: int) -> None:
     for found in shared if effects.reads_others and effects.writes_others else ():
         if found.region.writable:
             found.clobber()
-    for _, found, address, size in _pointees(step, machine, "readonly") if effects.writes_arguments else ():
+    for _, found, address, _ in _pointees(step, machine, "readonly") if effects.writes_arguments else ():
         if found.region.writable and found not in shared:
-            found.store(address, bytes([number % 255 + 1]) * size, bytes(size))
+            # One byte only: the two functions may hand over objects of different sizes.
+            found.store(address, bytes([(0xA5 + number) % 256]), b"\0")

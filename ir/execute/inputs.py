@@ -61,7 +61,7 @@ class Environment:
     unwinds: bool = False
     """Whether a call that does not come back unwinds, rather than hangs."""
     clobbers: bool = False
-    """Whether each event that may write memory changes all that it can reach."""
+    """Whether each event that may write memory changes what it can reach, and other calls heed memory."""
 
 
 @dataclass(frozen=True, slots=True)

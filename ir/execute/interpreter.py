@@ -11,7 +11,7 @@ from loopfuzz.ir.execute.alias_monitor import AliasMonitor, Lenience, lenience_a
 from loopfuzz.ir.execute.callees import make_call
 from loopfuzz.ir.execute.inputs import Input, Pointer
 from loopfuzz.ir.execute.memory import Memory, Object
-from loopfuzz.ir.execute.outcome import Ending, Event, Observed, Run, Stop, Vague
+from loopfuzz.ir.execute.outcome import Ending, Event, Inquiries, Observed, Run, Stop, Vague
 from loopfuzz.ir.execute.patterns import POISON_BYTE
 from loopfuzz.ir.execute.python_code import Action, action_maker
 from loopfuzz.ir.execute.repetition import look_for_repetition
@@ -94,6 +94,7 @@ class Machine:
         self.steps = 0
         self.events: list[Event] = []
         self.more_events = False
+        self.inquiries: Inquiries = {}
         self.visited = {self.node}
         self.cycles = {self.node} - self.visited
         self.exact = True
@@ -123,13 +124,14 @@ class Machine:
                 tuple(map(self.observe, lanes)),
                 self.events,
                 self.more_events,
+                self.inquiries,
                 self.memory,
                 self.steps,
                 self.cycles,
                 self.visited,
                 self.exact,
                 self.widenable_choices,
-                self.unsure or "a pointer that guesses a private address" * self.memory.trespassed,
+                self.unsure,
             )
 
     def advance(self, until: int) -> None:

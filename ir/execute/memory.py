@@ -256,6 +256,6 @@ def wrong_bytes(source: Bytes, target: Bytes, memory: Memory) -> Iterator[int]:
     """The offsets, as far as both go, at which the target's byte certainly does not refine the source's."""
     for offset, (byte, mark, other, other_mark) in enumerate(zip(*source, *target, strict=False)):
         settled = mark < POISON_BYTE and not memory.is_local(mark)
-        may_be_poison = mark in (POISON_BYTE, POISON_BYTE + 3)
+        may_be_poison = mark in (POISON_BYTE, POISON_BYTE + 3, UNDEF_BYTE)  # LLVM drops copies of undef
         if not may_be_poison and (other_mark == POISON_BYTE or (settled and byte != other)):
             yield offset

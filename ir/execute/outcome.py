@@ -63,6 +63,10 @@ class Event:
     """What it can read through each argument."""
 
 
+Inquiries = dict[tuple[str, tuple[int | None, ...]], Call]
+"""By callee and arguments: the calls that are no events, and yet may have UB."""
+
+
 @dataclass(slots=True)
 class Run:
     ending: Ending
@@ -75,6 +79,7 @@ class Run:
     events: list[Event]
     more_events: bool
     """The run did not end, and `events` may be only the first of its events."""
+    inquiries: Inquiries
     memory: Memory
     steps: int
     cycles: set[Node]

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from loopfuzz.ir.execute.inputs import Input
 from loopfuzz.ir.execute.interpreter import Interpreter
 from loopfuzz.ir.execute.outcome import Observed, Vague
+from loopfuzz.ir.execute.patterns import POISON_BYTE
 from loopfuzz.ir.execute.python_code import Action
 from loopfuzz.ir.execute.uncertainty import UndefMachine
 from loopfuzz.ir.instructions import Instruction, Op
@@ -35,6 +36,8 @@ class Birth:
     at: Instruction
     operands: tuple[tuple[int, int], ...] = ()
     """The value and width of each."""
+    widened: bool = False
+    """It is a load, of bytes that are not all poison."""
 
 
 class Tracer(UndefMachine):
@@ -88,7 +91,10 @@ class Tracer(UndefMachine):
         span = range(address, address + step.size)
         if isinstance(step, Load):
             known = (self.stored_births[byte] for byte in span if byte in self.stored_births)
-            self.births[step.result] = next(known, Birth(step.at))
+            _, shadow = self.object_at(self.bits[step.tag], address, step.size).load(address, step.size)
+            self.births[step.result] = (
+                Birth(step.at, widened=True) if min(shadow) < POISON_BYTE else next(known, Birth(step.at))
+            )
             return
         if len(self.moments) < MAX_MOMENTS:
             turn = self._turns[step.at] + 1

@@ -11,7 +11,7 @@ from loopfuzz.ir.semantics import integers, pointers
 from loopfuzz.ir.semantics.aliasing import claims_of
 from loopfuzz.ir.semantics.emitter import Emitter, Lanes
 from loopfuzz.ir.semantics.operations import advanced, lowers, regroup
-from loopfuzz.ir.semantics.origins import ANY, NOTHING, TAG_BITS
+from loopfuzz.ir.semantics.origins import ANY, NOTHING, TAG_BITS, Source
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Access,
@@ -119,7 +119,7 @@ def _load(e: Emitter, i: Instruction) -> Lanes:
     if Flag.VOLATILE not in i.flags:
         return lanes
     results = e.fresh(i.type, e.tag(ANY))
-    where, seen = e.boundary([address], PTR), e.boundary(results, i.type)
+    where, seen = e.boundary([address], PTR) + e.boundary(lanes, i.type), e.boundary(results, i.type)
     e.node.steps.append(Call(i, f"volatile load of {i.type}", Effects(), where, seen, usual=tuple(lanes)))
     return results
 
@@ -149,7 +149,7 @@ def _store(e: Emitter, i: Instruction) -> Lanes:
 
 @lowers(Op.FENCE)
 def _fence(e: Emitter, i: Instruction) -> Lanes:
-    e.unmodelled("a fence", may_hide_ub=False)  # one thread cannot tell that it is there
+    e.unmodelled("a fence", may_hide_ub=False, binding=True)  # one thread cannot tell that it is there
     return []
 
 
@@ -171,13 +171,9 @@ def allocate(e: Emitter, i: Instruction, origin: int) -> Lanes:
 
 @lowers("llvm.lifetime.start", "llvm.lifetime.end")
 def _lifetime(e: Emitter, i: Instruction) -> Lanes:
-    pointer = i.arguments[-1]
-    while isinstance(pointer, Instruction) and pointer.op is Op.BITCAST:
-        pointer = pointer.operands[0]
-    if not (isinstance(pointer, Instruction) and pointer.op is Op.ALLOCA):
+    origin = e.program.constants.get(e.tags[e.lanes(i.arguments[-1])[0]])
+    if origin is None or e.world.origins[origin].source is not Source.LOCAL:
         raise Unsupported("a lifetime marker on something other than an alloca")
-    origin = e.program.constants[e.tags[e.lanes(pointer)[0]]]
-    assert origin is not None
     e.node.steps.append(Lifetime(e.at, origin, i.intrinsic == "lifetime.start"))
     return []
 
@@ -188,7 +184,13 @@ def _block_operation(e: Emitter, i: Instruction) -> Lanes:
     if e.program.constants.get(volatile) != 0:
         seen = tuple(lane for value in i.arguments[:3] for lane in e.boundary(e.lanes(value), value.type))
         e.node.steps.append(
-            Call(e.at, f"volatile {i.intrinsic}", Effects(), seen, unsure="a volatile block operation")
+            Call(
+                e.at,
+                f"volatile {i.intrinsic}",
+                Effects(reads_arguments=True),
+                seen,
+                unsure="a volatile block operation",
+            )
         )
     if e.widths[size] != e.pointer_bits:
         size = e.apply(

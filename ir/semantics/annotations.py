@@ -43,5 +43,5 @@ def apply_metadata(e: Emitter, instruction: Instruction, lanes: Lanes) -> Lanes:
         if kind in ON_VALUES:
             attributes[kind] = ", ".join(str(n.value) for n in node.operands if isinstance(n, ConstInt))
         elif kind not in HARMLESS_METADATA and kind not in KINDS:
-            e.unmodelled(f"!{kind}")
+            e.unmodelled(f"!{kind}", inherited=kind == "tbaa.struct")
     return annotate(e, lanes, instruction.type, attributes)

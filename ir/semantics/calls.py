@@ -10,7 +10,7 @@ from loopfuzz.ir.module import Function
 from loopfuzz.ir.semantics.aliasing import KINDS
 from loopfuzz.ir.semantics.attributes import ON_VALUES, Permission, meaningful, memory_effects, spelt
 from loopfuzz.ir.semantics.emitter import Emitter, Lanes
-from loopfuzz.ir.semantics.library import is_known_to_llvm
+from loopfuzz.ir.semantics.library import is_known_to_llvm, is_plain_output
 from loopfuzz.ir.semantics.operations import lowers, with_fast_math
 from loopfuzz.ir.semantics.origins import ANY
 from loopfuzz.ir.semantics.steps import Call, Effects, Lane
@@ -64,7 +64,9 @@ def lower_pure_math(e: Emitter, call: Instruction) -> Lanes:
 
 @lowers("llvm.trap", "llvm.ubsantrap")
 def _trap(e: Emitter, i: Instruction) -> Lanes:
-    e.node.steps.append(Call(e.at, "llvm.trap", Effects(may_hang=True, never_returns=True), ()))
+    e.node.steps.append(
+        Call(e.at, "llvm.trap", Effects(may_hang=True, never_returns=True), boundary(e, i.arguments))
+    )
     return []
 
 
@@ -76,7 +78,7 @@ def lower_unknown_call(e: Emitter, call: Instruction) -> Lanes:
     arguments = call.arguments
     if callee is None:
         arguments, unsure = [call.operands[-1], *arguments], "an indirect call"
-    elif is_known_to_llvm(callee.name) and not callee.blocks:
+    elif is_known_to_llvm(callee.name) and not callee.blocks and not is_plain_output(call):
         unsure = f"a call to the library function {callee}"
     elif callee.signature is not call.site.type:
         unsure = f"a call to {callee} with another signature than its own"
@@ -114,6 +116,7 @@ def _promises(call: Instruction, declared: Attributes) -> tuple[frozenset[str], 
     results = [call.site.result_attributes, call.callee.result_attributes if call.callee else NO_ATTRIBUTES]
     places = [(f"argument {n}", argument_attributes(call, n)) for n in range(len(call.arguments))]
     for place, sets in ("result", results), *places:
+        promises |= {f"{place} {name}" for each in sets for name in each if name in ("signext", "zeroext")}
         for name, argument in (entry for attributes in sets for entry in meaningful(attributes)):
             if name in ("byval", "inalloca", "preallocated"):
                 raise Unsupported(f"the attribute {name}")

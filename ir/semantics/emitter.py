@@ -87,8 +87,10 @@ class Emitter:
         if len(self.widths) > MAX_SLOTS:
             raise Unsupported(f"a function of more than {MAX_SLOTS} scalar operations")
 
-    def unmodelled(self, what: str, may_hide_ub: bool = True, inherited: bool = False) -> None:
-        self.program.unmodelled.add(Unmodelled(what, may_hide_ub, inherited))
+    def unmodelled(
+        self, what: str, may_hide_ub: bool = True, inherited: bool = False, binding: bool = False
+    ) -> None:
+        self.program.unmodelled.add(Unmodelled(what, may_hide_ub, inherited, binding))
 
     def slot(self, bits: int) -> int:
         self.widths.append(bits)
@@ -144,7 +146,7 @@ class Emitter:
         if isinstance(scalar, PointerType):
             space = scalar.address_space
             if space:  # there, null may be an object's address
-                self.unmodelled(f"a pointer in address space {space}", may_hide_ub=False)
+                self.unmodelled(f"a pointer in address space {space}", may_hide_ub=False, binding=True)
             if self.layout.bits(scalar) == self.layout.index_bits(space) == self.pointer_bits:
                 return self.pointer_bits
         raise Unsupported(f"a value of type {scalar}")

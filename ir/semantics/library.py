@@ -7,8 +7,10 @@ from functools import cache
 from importlib.resources import files
 from string import Template
 
-from loopfuzz.ir.module import Function, Module
+from loopfuzz.ir.instructions import Instruction
+from loopfuzz.ir.module import Function, GlobalVariable, Module
 from loopfuzz.ir.text.parser import parse_module
+from loopfuzz.ir.values import Aggregate, ConstInt
 
 _LIBRARY = re.compile(
     r"""__\w+ | _Z(n[wa]|d[la]|St9terminate)\w* | (str|stp|wcs|mem)[a-z0-9_]{2,12} | b(cmp|copy|zero)
@@ -28,6 +30,18 @@ _FOR_LONG = {"ffsl": ("ffs", "ffsll"), "labs": ("abs", "llabs")}
 def is_known_to_llvm(name: str) -> bool:
     """Whether LLVM may fold, merge, drop or exchange calls to a function of this name."""
     return bool(_LIBRARY.fullmatch(name))
+
+
+def is_plain_output(call: Instruction) -> bool:
+    """Whether it is one of the calls that programs show their results with, and that LLVM leaves alone."""
+    assert call.callee
+    format = call.arguments[0] if call.callee.name == "printf" and call.arguments else None
+    if isinstance(format, GlobalVariable) and format.constant and isinstance(format.initializer, Aggregate):
+        text = "".join(
+            chr(byte.value % 256) for byte in format.initializer.elements if isinstance(byte, ConstInt)
+        )
+        return bool(re.search(r"%[-+ #.\dlhz]*[diuxXfge]", text.partition("\0")[0]))
+    return call.callee.name in ("putchar", "exit")
 
 
 @cache

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from loopfuzz.ir.errors import Unsupported
+from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.semantics.emitter import Guards
 from loopfuzz.ir.semantics.lower import lower
 from loopfuzz.ir.semantics.steps import Access, Allocate, Call, Choose, Program
-from loopfuzz.ir.semantics.world import World
+from loopfuzz.ir.semantics.world import PRIVATE, World
+from loopfuzz.ir.values import Poison, Undef
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pair:
     source: Program
     target: Program
@@ -34,16 +37,44 @@ class Pair:
             isinstance(s, Call | Choose | Allocate) or (isinstance(s, Access) and s.claims) for s in steps
         )
 
-    @property
+    @cached_property
     def bars_witness(self) -> str:
-        """An annotation of the source that any run may break without our knowing, if there is one."""
-        return min((item.what for item in self.source.unmodelled if item.may_hide_ub), default="")
+        """Something about the source that may rule out any run without our knowing, if there is anything."""
+        hidden = min((item.what for item in self.source.unmodelled if item.may_hide_ub), default="")
+        return hidden or "what its callers pass" * _is_specialised(self.source.function, self.target.function)
+
+    @property
+    def bars_vacuity(self) -> str:
+        return min((item.what for item in self.source.unmodelled if item.binding), default="")
 
     @property
     def bars_proof(self) -> str:
-        """An annotation of the target that is an obligation which no step states, if there is one."""
-        inherited = {item for item in self.source.unmodelled if item.inherited}
-        return min((item.what for item in self.target.unmodelled - inherited), default="")
+        """An obligation that no step states, if there is one: what the target claims, or drops."""
+        source, target = self.source.unmodelled, self.target.unmodelled
+        claimed = target - {item for item in source if item.inherited}
+        return min(
+            (item.what for item in claimed | {item for item in source - target if item.binding}), default=""
+        )
+
+
+def _is_specialised(source: Function, target: Function) -> bool:
+    """Whether a private function bears the marks of a pass that looked at all of its callers."""
+    if PRIVATE.isdisjoint(source.keywords) or len(source.module.definitions) == 1:
+        return False
+    results = (
+        value
+        for block in target.blocks
+        if block.terminator.op is Op.RET
+        for value in block.terminator.operands
+    )
+    return (
+        (source.keywords, source.result_attributes) != (target.keywords, target.result_attributes)
+        or any(isinstance(value, Poison | Undef) for value in results)
+        or any(
+            old.attributes != new.attributes or (old.users and not new.users)
+            for old, new in zip(source.arguments, target.arguments, strict=True)
+        )
+    )
 
 
 def _passing(function: Function) -> list[set[str]]:
@@ -60,6 +91,8 @@ def lower_pair(source: Function, target: Function, vscale: int = 1, guards: Guar
         raise Unsupported(f"a change of signature, from {source.signature} to {target.signature}")
     if _passing(source) != _passing(target):
         raise Unsupported("a change to how arguments or the result are passed")
+    if target.attributes.get("vscale_range") not in (None, source.attributes.get("vscale_range")):
+        raise Unsupported("a change of vscale_range")
     world = World(source.module, target.module)
     programs = [lower(function, world, vscale, guards) for function in (source, target)]
     for program in programs:

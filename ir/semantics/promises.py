@@ -48,7 +48,9 @@ def settle_promises(e: Emitter) -> None:
             if not _keeps_memory_effects(e, function.attributes):
                 e.unmodelled(f"the attribute {spelt(name, argument)}", inherited=True)
         elif name not in _MODELLED and not (name.startswith('"') and not _has_floats(e)):
-            e.unmodelled(f"the attribute {spelt(name, argument)}", inherited=name.startswith('"'))
+            e.unmodelled(
+                f"the attribute {spelt(name, argument)}", inherited=name[0] == '"', binding=name[0] == '"'
+            )
     for name, _ in meaningful(function.result_attributes):
         if name not in ON_VALUES:
             e.unmodelled(f"the attribute {name} on the result", inherited=True)
@@ -56,7 +58,7 @@ def settle_promises(e: Emitter) -> None:
         for name, argument in meaningful(parameter.attributes):
             if name not in ON_VALUES and name not in ("noalias", "returned"):
                 _settle_parameter(e, position, parameter, name, argument)
-    _settle_tail_calls(e)
+    _settle_reached_locals(e)
 
 
 def note_followed_call(e: Emitter, call: Instruction, callee: Function) -> None:
@@ -69,17 +71,28 @@ def note_followed_call(e: Emitter, call: Instruction, callee: Function) -> None:
     ]
     for position in range(len(call.arguments)):
         places += [(f"argument {position} of ", each) for each in argument_attributes(call, position)]
+    calls_out = any(i.op is Op.CALL and not i.intrinsic for i in callee.instructions())
     for place, attributes in places:
         for name, argument in meaningful(attributes):
             if name in _REFUSED:
                 raise Unsupported(f"the attribute {name}")
             if name not in ON_VALUES and name not in ("mustprogress", "returned"):
-                e.unmodelled(f"{spelt(name, argument)} on {place}{callee}", name == "noalias", inherited=True)
+                e.unmodelled(
+                    f"{spelt(name, argument)} on {place}{callee}",
+                    calls_out or name == "noalias",
+                    inherited=True,
+                )
 
 
-def _settle_tail_calls(e: Emitter) -> None:
-    """`tail` says that the callee touches no alloca."""
+def _settle_reached_locals(e: Emitter) -> None:
+    """`tail` says that the callee touches no alloca, and the runtime may look into one on deoptimising."""
     locals = {e.tag(step.origin) for step in _steps(e) if isinstance(step, Allocate)}
+    exits = (node.exit for node in e.program.nodes)
+    shown = (
+        lane.tag for exit in exits if isinstance(exit, Return) and exit.deoptimizes for lane in exit.lanes
+    )
+    if locals and any(_may_hold(e, tag, locals) for tag in shown):
+        e.unmodelled("an alloca in a deopt bundle", may_hide_ub=False, binding=True)
     marked = [call for call in _calls(e) if call.at.site and call.at.site.tail in ("tail", "musttail")]
     if locals and marked:
         given = [lane.tag for call in marked for lane in call.arguments]
@@ -98,12 +111,9 @@ def _settle_parameter(e: Emitter, position: int, parameter: Argument, name: str,
     elif name == "writeonly" and any(_may_hold(e, load.operands[0], tags) for load in loads):
         e.unmodelled(what, inherited=True)  # allowed only if nobody can tell
     elif name in ("readonly", "readnone", "writeonly", "nofree"):  # a callee might break these for us
-        if any(
-            _may_hold(e, lane.tag, tags)
-            for call in _calls(e)
-            for lane in call.arguments
-            if not _is_volatile(call)
-        ):
+        given = [lane.tag for call in _calls(e) if not _is_volatile(call) for lane in call.arguments]
+        stored = _escaping(e, by_return=False) if any(_calls(e)) else ()
+        if any(_may_hold(e, tag, tags) for tag in (*given, *stored)):
             e.unmodelled(what, may_hide_ub=False, inherited=True)
     elif name == "captures":
         if any(_may_hold(e, tag, tags) for tag in _escaping(e, by_return="ret:" not in argument)):

@@ -271,6 +271,8 @@ class Unmodelled:
     """A run that we find defined may break it, so with it in the source there is no witness."""
     inherited: bool
     """It speaks of the function as a whole, so the target may repeat it if the source has it."""
+    binding: bool
+    """It does more than take behaviours away, so a target that drops it is not thereby right."""
 
 
 @dataclass(slots=True, eq=False)

@@ -28,7 +28,7 @@ from loopfuzz.ir.values import (
 
 MAX_IMAGE = 1 << 26
 INTERPOSABLE = frozenset(("weak", "linkonce", "common", "extern_weak"))
-_PRIVATE = frozenset(("private", "internal"))
+PRIVATE = frozenset(("private", "internal"))
 
 
 class World:
@@ -80,7 +80,7 @@ class World:
         versions = [module.variables.get(symbol.name) for module in self.modules]
         first, *others = [self._variable(version) for version in versions if version]
         changed = any(replace(other, align=first.align) != first for other in others)
-        if changed or not (others or first.constant or not _PRIVATE & {*symbol.keywords}):
+        if changed or not (others or first.constant or not PRIVATE & {*symbol.keywords}):
             raise Unsupported(
                 f"a change to the definition of {symbol}, which is not a matter of one function"
             )
@@ -97,7 +97,7 @@ class World:
             align = max(align, 16 if size > 16 else _preferred_alignment(type, self.layout))
         initial = None
         known = defined and "externally_initialized" not in keywords
-        if known and variable.initializer and (variable.constant or keywords & _PRIVATE):
+        if known and variable.initializer and (variable.constant or keywords & PRIVATE):
             initial, symbols = _image(variable.initializer, self.layout)
             for symbol in symbols:
                 self.global_origin(symbol)
