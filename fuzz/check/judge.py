@@ -147,7 +147,7 @@ class Judge:
                 return Ruling.AGREED, run, found
         for widest in 1, 8:  # wider choices are marked, which is quick but may leave doubt
             shown: tuple[Run, Difference] | None = None
-            for run in behaviours(self.source, input, usual.steps + 2 * FUEL, widest):
+            for run in behaviours(self.source, input, 2 * usual.steps + FUEL // 2, widest):
                 outcome = Ruling.USELESS if run.ending in _UNFINISHED else difference(run, target)
                 if not isinstance(outcome, Difference):
                     ruling = outcome

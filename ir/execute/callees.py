@@ -29,6 +29,8 @@ def make_call(step: Call, bits: list[int], poison: list[int], machine: Machine) 
         raise _stop(step, machine, ending)
     if world.clobbers:
         _clobber(step, machine, number)
+    if world.clobbers or number < KEPT_SNAPSHOTS:  # so that fuel stays a measure of time
+        machine.steps += 10 * sum(len(found.pages) for found in machine.memory.objects)
     given = tuple(None if poison[lane.slot] else bits[lane.slot] for lane in step.arguments)
     if not (step.effects.observable or step.effects.speculatable):
         machine.inquiries.setdefault((step.callee, given), step)

@@ -13,6 +13,8 @@ from loopfuzz.ir.semantics.steps import Program
 UNDEF_BYTE = POISON_BYTE + 4
 """Shadow bytes above `POISON_BYTE` are that plus a level of `uncertainty.Level`."""
 
+_BYTES = bytes(range(256)) * 2
+
 Page = tuple[bytearray, bytearray]
 """Data and shadow."""
 Bytes = tuple[bytes | bytearray, bytes | bytearray]
@@ -82,7 +84,7 @@ class Object:
 
 
 def _advanced(data: bytearray, amount: int) -> bytearray:
-    return data.translate(bytes((byte + amount) % 256 for byte in range(256)))
+    return data.translate(_BYTES[amount % 256 :][:256])
 
 
 class Local(Object):
