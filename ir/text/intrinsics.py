@@ -12,7 +12,7 @@ from loopfuzz.ir.instructions import Instruction, Op
 from loopfuzz.ir.module import Function
 from loopfuzz.ir.text.scope import Scope
 from loopfuzz.ir.types import I32, I64, VOID, FunctionType, IntType, PointerType, function_type
-from loopfuzz.ir.values import Argument, ConstInt, Poison, Value
+from loopfuzz.ir.values import NO_ATTRIBUTES, Argument, ConstInt, Poison, Value
 from loopfuzz.ir.verify.signatures import overloads
 
 _LOST_EXPERIMENTAL = {
@@ -100,7 +100,7 @@ def _drop_argument(call: Instruction, lost: int) -> None:
     if not isinstance(dropped, ConstInt):
         raise Unsupported(f"llvm.{call.intrinsic} with a variable size or alignment", call.line)
     if not lost:
-        operands[0] = _marked_object(operands[0], call)
+        operands[0], attributes[0] = _marked_object(operands[0], call), NO_ATTRIBUTES
     elif dropped.value:
         for index in range(lost):
             if isinstance(operands[index].type.scalar, PointerType) and (index, lost) != (0, 2):

@@ -6,6 +6,7 @@ A flag or attribute that makes poison, and that the release cannot say, raises U
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from loopfuzz.ir.instructions import NO_METADATA, Instruction
@@ -18,6 +19,7 @@ from loopfuzz.ir.text.verbatim import ParsedModule, Piece, Symbol
 from loopfuzz.ir.types import Type
 from loopfuzz.ir.values import Value
 
+_LIFETIME = re.compile(r"(@llvm\.lifetime\.[\w.]+\()(i64 [^,]*, )?")
 _NOTHING = ParsedModule()
 
 
@@ -30,7 +32,9 @@ class ModuleWriter(FunctionWriter):
         """The definition or declaration of one of the module's globals."""
         extras = _extras(module)
         if symbol.unsupported and symbol.name in extras.verbatim:
-            return "".join(self._piece(piece, module) for piece in extras.verbatim[symbol.name])
+            text = "".join(self._piece(piece, module) for piece in extras.verbatim[symbol.name])
+            # Its calls have to match the declarations, which are printed in the release's form.
+            return _LIFETIME.sub(lambda call: call[1] + (call[2] or "i64 -1, ") * (self.release < 22), text)
         metadata = extras.attachments.get(symbol.name, NO_METADATA)
         if isinstance(symbol, Function):
             return self.function(symbol, metadata)

@@ -159,3 +159,15 @@ def test_files_as_people_save_them(tmp_path, save):
 def test_bitcode(tmp_path):
     (tmp_path / "a.bc").write_bytes(llvm.parse_assembly(NEW).as_bitcode())
     assert "@llvm.masked.store.v4i32.p0(" in print_function(read_module(tmp_path / "a.bc").functions["f"])
+
+
+def test_an_unsupported_function_calls_intrinsics_as_they_are_declared():
+    module = parse_module("""declare void @llvm.lifetime.start.p0(i64, ptr)
+    define void @f() {
+      %a = alloca i32
+      call void @llvm.lifetime.start.p0(i64 4, ptr %a)
+      call void asm "", ""()
+      ret void
+    }""")
+    llvm.parse_assembly(print_module(module)).verify()
+    assert "p0(i64 4, ptr %a)" in print_module(module, 16)
