@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from loopfuzz.ir.semantics.steps import Load, Store
 from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.induction.rounds import Round
+from loopfuzz.smt.induction.runs import Recorder
 from loopfuzz.smt.symbolic.contents import Cell
 from loopfuzz.smt.symbolic.machine import Machine
 from loopfuzz.smt.symbolic.memory import Read, Write
 from loopfuzz.smt.symbolic.objects import Reach
 from loopfuzz.smt.terms import compare, linear, logic
-from loopfuzz.smt.terms.core import TRUE, Term, const
+from loopfuzz.smt.terms.core import FLEETING, TRUE, Term, const
+
+_MOST_MOVED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,20 @@ class Place:
 def changed(before: list[Cell], after: list[Cell]) -> Term:
     pairs = (pair for a, b in zip(before, after, strict=True) for pair in zip(a, b, strict=True))
     return logic.some(compare.differ(x, y) for x, y in pairs)
+
+
+def one_sided(a: Recorder, b: Recorder, facts: Facts, write: bool) -> list[Place]:
+    """Where just one of two runs has stored, or loaded."""
+    ours, theirs = (
+        dict.fromkeys(
+            Place(touch.reach, facts.simplify(touch.address), touch.size.value or 0)
+            for touch in machine.touches
+            if isinstance(touch.step, Store if write else Load) and not touch.address.taint & FLEETING
+        )
+        for machine in (a, b)
+    )
+    found = [place for place in (*ours, *theirs) if (place in ours) != (place in theirs)]
+    return found if len(found) <= _MOST_MOVED else []
 
 
 def fixed_places(round: Round, facts: Facts, write: bool) -> Iterator[Place]:

@@ -81,7 +81,7 @@ def _text(term: Term, names: dict[Term, str], depth: int = _DEEPEST) -> str:
 
 def _variable(term: Term) -> str:
     name, *rest = term.detail[0].split(" | ")
-    if name == "rounds":
+    if name.startswith("rounds"):
         return "(an earlier loop's k)"
     return f"{rest[0].split()[0]} {name}" if len(rest) > 1 else re.sub(r" \d+$", "", name)
 

@@ -32,6 +32,7 @@ class Following(Skimming):
         """`expected` is how many rounds of each loop around the start it is likely to begin."""
         super().__init__(start, oracle.problem.clock)
         self.summarised: dict[Cycle, Round] = {}
+        self.aligns_guards = True
         self._oracle = oracle
         self._expected = dict(expected)
         self._in_last_round: set[Cycle] = set()
@@ -72,7 +73,7 @@ class Following(Skimming):
         machine, (condition, poison) = self.machine, thread.slots[exit.condition]
         theirs = machine.facts.decide(machine.choices.last_passes)
         machine.choices.last_passes = FALSE
-        if theirs is not FALSE and machine.facts.decide(condition) is not theirs:
+        if self.aligns_guards and theirs is not FALSE and machine.facts.decide(condition) is not theirs:
             differs = logic.every((machine.reached(thread.guard), logic.parity((condition, theirs))))
             if not self.oracle.may_hold(
                 logic.both(differs, logic.negate(poison)), "unsat unless a guard may be weaker in the target"
@@ -109,10 +110,7 @@ class Following(Skimming):
             return Execution._begins_round(self, thread, cycle)
         loop, round = outline(self.shape, cycle), self.study(thread, cycle)
         entered, facts = self.machine.reached(thread.guard), self.machine.facts
-        lasts = [
-            facts.possible(facts.simplify(root))[-1][1]
-            for root in round.history(round.index).last_rounds(facts)
-        ]
+        lasts = [facts.possible(root)[-1][1] for root in round.last_rounds(facts)]
         most = min(lasts, default=_MOST_UNROLLED)
         is_short = most < _MOST_UNROLLED and most * len(loop.steps) < _MOST_UNROLLED_STEPS
         wanted = (

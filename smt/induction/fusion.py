@@ -56,7 +56,13 @@ class Neighbours:
     @property
     def detours(self) -> set[Node]:
         """Where the branches on the path may lead instead."""
-        return {edge.target for node in self.between for edge in node.edges if edge not in self.path}
+        steps = zip(self.between, self.path[1:], strict=True)
+        return {
+            e.target
+            for node, taken in steps
+            for e in node.edges
+            if (e.target, e.moves) != (taken.target, taken.moves)
+        }
 
 
 def _latch(loop: Outline) -> tuple[Node, Edge, Edge] | None:

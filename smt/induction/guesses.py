@@ -14,7 +14,7 @@ from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.induction.rounds import Round, slot_name
 from loopfuzz.smt.induction.simulation import Valuation, agreement, simulate
 from loopfuzz.smt.symbolic.formulas import Value
-from loopfuzz.smt.terms import bitwise, linear
+from loopfuzz.smt.terms import bitwise, linear, logic
 from loopfuzz.smt.terms.choice import ASSOCIATIVE, associative
 from loopfuzz.smt.terms.core import FLEETING, TRUE, UNDEF, Term, below, const
 from loopfuzz.smt.terms.rewrite import substitute
@@ -39,6 +39,8 @@ class Guesser:
         self.source, self.target, self.factor, self.cells, self.facts = source, target, factor, cells, facts
         self.count = count
         self.ours = {slot: source.state(slot, linear.scale(count, factor)) for slot in source.before}
+        self.daring: set[Term] = set()
+        """Guesses that hold only if a narrow counter never wraps. A wrong one may derail a proof before its test."""
         self._lane_poison: dict[int, list[Term]] = {}
 
     def guesses(self) -> tuple[Guesses, Guesses]:
@@ -79,6 +81,9 @@ class Guesser:
         alike = bool(partners) and source.poison(partners[0]) is not source.before[partners[0]][1]
         leads = stricter or (target.poison(slot) is not own and not alike)
         order = [*never, *theirs] if leads else [*theirs, *never]
+        steady = [cause for cause in logic.disjuncts(target.after[slot][1]) if target.is_invariant(cause)]
+        if never and steady:  # a step that may be poison
+            order += [logic.some((first, *steady, *more)) for more in ((), theirs[:1])]
         yield from ((bits, poison) for poison in (*order, own))
 
     def _counting(self, slot: int) -> Iterator[Value]:
@@ -101,6 +106,8 @@ class Guesser:
                     )
         alike.sort(key=lambda found: found[0])
         for _, partner, bits in alike[:_MOST_PARTNERS]:
+            if bits is not own and bits.bits > self.ours[partner][0].bits:
+                self.daring.add(bits)
             yield from self._with_poison(slot, bits, [partner])
         others = [partner for partner in source.closed if source.poison(partner) is source.before[partner][1]]
         yield from self._with_poison(slot, own, [*(partner for _, partner, _ in alike), *others])
@@ -194,9 +201,12 @@ class Guesser:
 
     def _has_lanes(self, slot: int) -> bool:
         """Whether no one slot of the target keeps pace with an induction variable, which may then be a sum."""
-        bits = self.ours[slot][0]
+        value = self.source.before[slot][0]
+        others = (bits for bits, _ in self.target.before.values() if bits.bits == value.bits)
         steps = {self._step(self.target.at(closed, self.count)) for closed in self.target.closed.values()}
-        return self._step(bits) not in steps
+        return self._step(self.ours[slot][0]) not in steps and all(
+            agreement(value, b, self._states) < 1 for b in others
+        )
 
     def _groupings(self, bits: int) -> Iterator[list[int]]:
         """Sets of whole phis of the target that have a lane for each round of the source."""

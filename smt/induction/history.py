@@ -6,9 +6,10 @@ first and the last iteration, and those at which a comparison would change its a
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.terms import bitwise, compare, linear, logic
@@ -16,6 +17,7 @@ from loopfuzz.smt.terms.core import FALSE, TRUE, Term, below, const, signed
 from loopfuzz.smt.terms.rewrite import substitute
 
 _MOST_ROOTS = 24
+_MOST_ASKED = 3
 
 
 @dataclass(eq=False)
@@ -44,29 +46,29 @@ class History:
         found = roots([*self.conditions, *self.hints], self.index)
         return list(dict.fromkeys(found))[:_MOST_ROOTS]
 
-    def last_rounds(self, facts: Facts) -> list[Term]:
-        """Numbers of iterations that plainly cannot go round."""
-        return [
-            root
+    def last_rounds(self, facts: Facts, may_hold: Callable[[Term], bool] | None = None) -> list[Term]:
+        """Numbers of iterations that cannot go round. `may_hold` is asked only if none is plain."""
+        tried = [
+            (facts.simplify(root), facts.decide(self.at(root, [condition])[0]))
             for condition in self.conditions
             if condition.op != "inside"
             for root in dict.fromkeys(roots([condition], self.index))
-            if facts.decide(self.at(root, [condition])[0]) is FALSE
         ]
-
-    def bounds(self, facts: Facts) -> Iterator[Term]:
-        """The instances that just limit the count."""
-        for root in self.last_rounds(facts):
-            root = facts.simplify(root)
-            yield self._instance(root, FALSE)
-            yield self._instance(const(root.bits, facts.possible(root)[-1][1]), FALSE)
+        found = [root for root, held in tried if held is FALSE]
+        if may_hold and all(root.value is not None and root.value >> 24 for root in found):
+            doubtful = [(root, held) for root, held in tried if held.value is None and root.value is None]
+            found += islice(
+                (r for r, held in doubtful[:_MOST_ASKED] if not may_hold(logic.both(self.premise, held))), 1
+            )
+        return found
 
     @cached_property
     def instances(self) -> list[Term]:
         some = compare.differ(self.count, const(self.count.bits, 0))
         ends = linear.offset(self.count, -1), const(self.count.bits, 0)
         found = [self._instance(number, held, some) for number in ends for held in self.at(number)]
-        found += [self._instance(root, logic.every(self.at(root))) for root in self.roots]
+        plain = [root for root in self.roots if not _is_scrambled(root)]
+        found += [self._instance(root, logic.every(self.at(root))) for root in plain]
         return [instance for instance in dict.fromkeys(found) if instance is not TRUE]
 
     def endless(self) -> Term:
@@ -74,6 +76,24 @@ class History:
         numbers = [const(self.index.bits, 0), *self.roots]
         numbers += [linear.offset(root, -1) for root in self.roots]
         return logic.every(held for number in numbers for held in self.at(number))
+
+
+def _is_scrambled(root: Term) -> bool:
+    """Whether it holds a modular inverse, which slows a solver down."""
+    sums = (term for term in below([root]) if term.op == "sum")
+    return any(
+        abs(signed(factor, term.bits)).bit_length() > term.bits // 2 + 4
+        for term in sums
+        for factor in term.detail
+    )
+
+
+def counter(name: Callable[[int], Term], bits: int, lasts: list[Term], facts: Facts) -> tuple[Term, Term]:
+    """A count of rounds that is no wider than some last rounds allow, and what they say of it."""
+    most = min((facts.possible(last)[-1][1] for last in lasts), default=(1 << bits) - 1)
+    count = bitwise.zero_extend(name(max(2, most.bit_length())), bits)
+    plain = [last for last in lasts if not _is_scrambled(last)] or lasts
+    return count, logic.every(logic.negate(compare.less(last, count)) for last in (*plain, const(bits, most)))
 
 
 def roots(conditions: list[Term], index: Term) -> Iterator[Term]:
@@ -128,7 +148,12 @@ def _crossing(term: Term, bound: Term, index: Term, exact: bool = False) -> Iter
     size = abs(step)
     if exact:
         twos = (size & -size).bit_length() - 1
-        yield linear.scale(bitwise.extract(distance, twos, bits - twos), pow(size >> twos, -1, 1 << bits))
+        yield bitwise.divide("udiv", distance, const(bits, size))
+        wrapping = linear.scale(
+            bitwise.extract(distance, twos, bits - twos), pow(size >> twos, -1, 1 << bits)
+        )
+        if not twos or wrapping.value is not None:
+            yield wrapping
     else:
         before = linear.offset(distance, -1) if step > 0 else distance
         yield linear.offset(bitwise.divide("udiv", before, const(bits, size)), 1)

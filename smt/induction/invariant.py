@@ -9,14 +9,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property, partial
 
+from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.origins import Source
-from loopfuzz.smt.induction.cells import Place, changed, fixed_places
+from loopfuzz.smt.induction.cells import Place, changed, fixed_places, one_sided
 from loopfuzz.smt.induction.guesses import Guesser
 from loopfuzz.smt.induction.havoc import forget_events, is_partly_undef, log_at_head, written_by
+from loopfuzz.smt.induction.history import counter
 from loopfuzz.smt.induction.oracle import Oracle, Unproved
 from loopfuzz.smt.induction.rounds import Round, slot_name
 from loopfuzz.smt.induction.runs import Run, StagedChoices
+from loopfuzz.smt.induction.scopes import justify_scopes
 from loopfuzz.smt.symbolic.choices import instance
 from loopfuzz.smt.symbolic.contents import Cell
 from loopfuzz.smt.symbolic.formulas import Value
@@ -24,7 +28,7 @@ from loopfuzz.smt.symbolic.memory import Write
 from loopfuzz.smt.symbolic.refinement import Refinement
 from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.terms import compare, linear, logic
-from loopfuzz.smt.terms.core import TRUE, Term, const
+from loopfuzz.smt.terms.core import FALSE, TRUE, UNDEF, Term, const
 from loopfuzz.smt.terms.rewrite import substitute
 
 
@@ -57,6 +61,7 @@ class Invariant:
         """Places that the target's loop leaves alone, whatever the source stores there."""
         written = [reach for reach, _ in written_by(entry.source, source.loop)]
         hoisted = [place for place in loaded if place not in their_loads and place not in stored]
+        hoisted += one_sided(machine, entry.target.machine, facts, write=False) if factor == 1 else ()
         self.kept = [
             p for p in hoisted if not all(machine.objects.apart(p.reach, reach) for reach in written)
         ]
@@ -69,12 +74,37 @@ class Invariant:
             for n, place in enumerate(dict.fromkeys([*stored, *loaded, *self.stale]))
         }
         cells = [(value, place.read(machine, facts)[:2]) for place, value in self.stand_ins.items()]
-        self.guesses = Guesser(source, target, factor, self.count, cells, facts).guesses()
+        guesser = Guesser(source, target, factor, self.count, cells, facts)
+        self.guesses, self._daring = guesser.guesses(), guesser.daring
         self._head: Meeting | None = None
+
+    @property
+    def starts_oddly(self) -> bool:
+        """Whether the first iteration is the only one, or starts from undef, which no guess can stand for."""
+        starts = (bits for round in (self.source, self.target) for bits, _ in round.entry.values())
+        return self.factor == 1 and (
+            self.target.goes_round is FALSE or any(bits.taint & UNDEF for bits in starts)
+        )
+
+    def drop_daring_guesses(self) -> bool:
+        """Says whether one was in use."""
+        used = any(options[0][0] in self._daring for options in self.guesses[1].values())
+        for options in self.guesses[1].values():
+            options[:] = [option for option in options if option[0] not in self._daring]
+        return used
+
+    def allow_moved_stores(self, earlier: Invariant | None) -> bool:
+        """Lets memory differ where one function stores before the loop, and the other, one hopes, after it."""
+        ours, theirs, facts = self.entry.source.machine, self.entry.target.machine, self.entry.oracle.facts
+        moved = [*one_sided(ours, theirs, facts, write=True), *(earlier.stale if earlier else ())]
+        moved = [place for place in dict.fromkeys(moved) if place not in self.stale]
+        self.stale += moved
+        self.kept += [place for place in moved if place not in self.kept]
+        return bool(moved)
 
     def weaken_for(self, meeting: Meeting, first: bool) -> bool:
         """Drops the guesses that a state may break, on entry or after one more round. Says whether there were any."""
-        count = const(self.count.bits, 0) if first else linear.offset(self.count, 1)
+        count = const(self.count.bits, 0) if first else linear.offset(self._counter[0], 1)
         witness = self._witness(meeting) | {self.count: count}
         weakened = False
         for guesses, run in zip(self.guesses, (meeting.source, meeting.target), strict=True):
@@ -82,6 +112,8 @@ class Invariant:
                 while self._may_break(options[0], run, slot, witness, meeting):
                     weakened = True
                     bits = options.pop(0)[0]
+                    if not options:
+                        raise Unproved(f"a pointer's object at {self.target.loop.name} may depend on undef")
                     poisons = [poison for other, poison in options if other is bits]
                     if len(poisons) > 1 and self._may_break(
                         (bits, logic.some(poisons)), run, slot, witness, meeting
@@ -97,6 +129,8 @@ class Invariant:
             wrong = meeting.refinement().mismatch(Cell(*instance(actual, 0)), expected)
         else:
             wrong = meeting.refinement().mismatch(expected, Cell(*actual))
+        if slot in run.machine.program.tags.values():  # nothing reads whether a tag is poison
+            wrong = logic.either(wrong, compare.differ(expected.bits, actual[0]))
         name = f"{slot_name(run.machine.program, slot)} at {self.target.loop.name}"
         return meeting.oracle.may_hold(wrong, f"unsat unless the guess at {name} may fail")
 
@@ -163,8 +197,6 @@ class Invariant:
         for origin, local in theirs.locals.items():
             if origin not in ours.locals or simplify(ours.locals[origin].low) is not simplify(local.low):
                 raise Unproved(f"the target has another %{theirs.origins[origin].name} than the source")
-        if not theirs.guarded - {*theirs.locals} <= ours.guarded:
-            raise Unproved("the target adds noalias")
 
     def _unforeseen(self, meeting: Meeting) -> Iterator[Failure]:
         """What the head took to be unchanged."""
@@ -174,17 +206,32 @@ class Invariant:
                 differs = compare.differ(alive, now.machine.objects.alive[origin])
                 yield Failure(differs, "a local's lifetime differs from one iteration to the next")
 
+    @cached_property
+    def _counter(self) -> tuple[Term, Term]:
+        """What stands for `count` at the head, and what is known of it."""
+        oracle = self.entry.oracle
+        asks = partial(
+            oracle.may_hold, purpose=f"unsat unless {self.target.loop.name} may pass its likely end"
+        )
+        lasts = self.target.last_rounds(oracle.facts, asks if self.factor > 1 else None)
+        lasts += self.source.last_rounds(oracle.facts) if self.factor == 1 else ()
+        return counter(partial(self.stage.var, "rounds so far"), self.count.bits, lasts, oracle.facts)
+
+    @cached_property
+    def scopes(self) -> tuple[frozenset[Claims], Term]:
+        """The target's claims whose scopes hold throughout the loop, and what that says of one iteration."""
+        objects = self.entry.target.machine.objects
+        return justify_scopes(self.entry.oracle, self.source, self.target, objects, *self._counter)
+
     def head(self) -> Meeting:
         """Both runs at the start of an arbitrary iteration. Raises `Contradiction` if there is none."""
-        entry, stage, rounds = self.entry, self.stage, linear.scale(self.count, self.factor)
-        histories = [self.source.history(rounds), self.target.history(self.count)]
+        entry, stage = self.entry, self.stage
+        count, bounds = self._counter
+        rounds = linear.scale(count, self.factor)
+        histories = [self.source.history(rounds), self.target.history(count)]
         oracle = entry.oracle.copy().knowing([*histories, *self.source.poison_histories(rounds)])
         facts = oracle.facts
-        for fact in (
-            *(bound for history in histories for bound in history.bounds(facts)),
-            self.source.poison_facts(),
-        ):
-            facts.assume(fact)
+        facts.assume(logic.every((bounds, self.source.poison_facts(), self.scopes[1])))
         facts.reconsider()
         choices = StagedChoices(stage)
         source, target = (run.resume(facts, choices) for run in (entry.source, entry.target))
@@ -198,7 +245,7 @@ class Invariant:
         head = self._head = Meeting(
             oracle, source.resume(facts, choices, log), target.resume(facts, choices, [*log, *stale])
         )
-        cells = self._cells(head)
+        cells = self._cells(head) | {self.count: count}
         for guesses, run in zip(self.guesses, (head.source, head.target), strict=True):
             for slot, options in guesses.items():
                 bits, poison = substitute(options[0], cells, stage.mark)

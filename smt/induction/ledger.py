@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
+from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.smt.induction.oracle import Oracle, Unproved
 from loopfuzz.smt.symbolic.claims import _as_binding
 from loopfuzz.smt.symbolic.footprint import Manner, Span
@@ -28,8 +30,10 @@ class Ledger:
         self.entries: list[Entry] = []
         self._callees_touch_memory = False
 
-    def record(self, sources: Sequence[Machine], target: Machine, oracle: Oracle) -> None:
-        """Raises `Unproved`."""
+    def record(
+        self, sources: Sequence[Machine], target: Machine, oracle: Oracle, justified: frozenset[Claims]
+    ) -> None:
+        """Raises `Unproved`. The scopes of the `justified` claims are known to hold."""
         ours: dict[Manner, list[Span]] = {}
         for machine in sources:
             for manner, spans in machine.footprint.spans().items():
@@ -38,7 +42,8 @@ class Ledger:
         for spans in target.footprint.spans().values():
             for span in spans:
                 if oracle.facts.decide(span.guard) is not FALSE:
-                    self._add(Entry(span.manner, _precedents(span, ours, oracle)), sources[0], target)
+                    manner = _unscoped(span.manner) if span.manner.claims in justified else span.manner
+                    self._add(Entry(manner, _precedents(span, ours, oracle)), sources[0], target)
         for entry in self.entries if self._callees_touch_memory else ():
             _require_promised(entry, sources[0], target)
 
@@ -56,6 +61,11 @@ class Ledger:
                     raise Unproved(
                         "an access of the target may break a claim about aliasing in another iteration"
                     )
+
+
+def _unscoped(manner: Manner) -> Manner:
+    assert manner.claims
+    return manner._replace(claims=replace(manner.claims, scopes=frozenset(), apart_from=frozenset()))
 
 
 def _precedents(span: Span, ours: dict[Manner, list[Span]], oracle: Oracle) -> frozenset[Manner]:

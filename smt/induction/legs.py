@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
 
+from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.steps import Node
 from loopfuzz.smt.induction.following import Following, LookingAhead
 from loopfuzz.smt.induction.havoc import undef_stores
 from loopfuzz.smt.induction.invariant import Meeting
-from loopfuzz.smt.induction.loops import Outline
+from loopfuzz.smt.induction.lemmas import spread_extensions
+from loopfuzz.smt.induction.loops import Outline, outline
 from loopfuzz.smt.induction.oracle import Oracle, Unproved
 from loopfuzz.smt.induction.runs import Recorder, Run, Stage, StagedChoices
 from loopfuzz.smt.symbolic.claims import assume_claims
@@ -18,6 +21,8 @@ from loopfuzz.smt.symbolic.shape import Cycle
 from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.terms import logic
 from loopfuzz.smt.terms.core import FALSE, FLEETING, TRUE, Term
+
+_MOST_PEELED = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +54,17 @@ class Arrival:
 class Leg:
     def __init__(self, start: Meeting, stage: Stage, expected: dict[Cycle, int], place: str) -> None:
         self.start, self.stage, self.expected, self.place = start, stage, expected, place
+        self.justified: frozenset[Claims] = frozenset()
+        """Claims of the target whose scopes are known to hold."""
         self.clock = start.oracle.problem.clock
         self.scout, self.heads, self.steps = self._run_target(start.oracle.copy())
 
     def _run_target(self, oracle: Oracle) -> tuple[Run, dict[Node, Thread], int]:
         run = self.start.target.resume(oracle.facts, StagedChoices(self.stage))
         execution = Execution(run.machine, self.clock)
-        return run, execution.run(run.thread, run.machine.shape.cycles), execution.steps
+        shape = run.machine.shape
+        heads = {head for head, cycle in shape.cycles.items() if outline(shape, cycle).may_go_round}
+        return run, execution.run(run.thread, heads), execution.steps
 
     def outcomes(self) -> list[tuple[Node | None, Term]]:
         """The heads that the target may come to, then its ends, each with when. They cover all inputs."""
@@ -68,7 +77,7 @@ class Leg:
             raise Unproved(f"{self.place}, the target branches on frozen undef")
         return found
 
-    def source_on(
+    def _source_on(
         self, oracle: Oracle, model: Recorder | None = None, unroll: bool = False
     ) -> tuple[Following, Thread]:
         frozen = (model or self.scout.machine).choices.frozen
@@ -78,10 +87,11 @@ class Leg:
         return Following(run, oracle, self.expected, unroll), run.thread
 
     def _follow(
-        self, oracle: Oracle, route: Route, model: Recorder | None
+        self, oracle: Oracle, route: Route, model: Recorder | None, label: str = ""
     ) -> tuple[Following, Thread | None]:
-        following, start = self.source_on(oracle, model, route.unroll)
+        following, start = self._source_on(oracle, model, route.unroll)
         thread: Thread | None = start
+        following.label = label
         for _ in range(route.passes):
             thread = thread and following.to(
                 thread, route.goal, route.within.beyond if route.within else set()
@@ -93,6 +103,7 @@ class Leg:
 
         The source runs twice: first for what its lack of UB teaches, then, like the target, with that known.
         """
+        oracle = oracle.copy()
         facts = oracle.facts
         following, thread = self._follow(oracle, route, None)
         self._arrive(following, thread, route)
@@ -102,8 +113,11 @@ class Leg:
             else []
         )
         facts.refresh()
+        self._match_addresses(following)
         target, heads, _ = self._run_target(oracle)
-        following, thread = self._follow(oracle, route, target.machine)
+        # Other choices may give a loop another last round, which then needs variables of its own.
+        label = "again" if following.machine.choices.count else ""
+        following, thread = self._follow(oracle, route, target.machine, label)
         self._arrive(following, thread, route)
         assume_claims(following.machine)
         facts.reconsider()
@@ -119,6 +133,57 @@ class Leg:
         failures += undef_stores(source.machine) if route.within else ()
         failures += [] if head else [*ours.cuts, *refinement.endings()]
         return Arrival(meeting, failures, following, [source.machine, *sources])
+
+    @property
+    def _steps_between(self) -> int:
+        """About how many steps the target takes outside the loop that the leg starts in."""
+        own = self.scout.machine.shape.around[self.start.target.thread.node][-1:]
+        return self.steps - sum(len(node.steps) + 1 for cycle in own for node in cycle.nodes)
+
+    def may_peel(self, loop: Outline) -> bool:
+        return 4 * self._steps_between >= len(loop.steps)
+
+    def peelings(self, oracle: Oracle, loop: Outline, route: Route) -> list[int]:
+        """The likely numbers of times that the source comes to its cut before the target begins its loop."""
+        assert route.enters
+        size = len(route.enters.steps) + len(route.enters.nodes)
+        most = route.passes + min(_MOST_PEELED, 2 * self._steps_between // size)
+        if most <= route.passes:
+            return [route.passes]
+        following, start = self._source_on(oracle.copy())
+        following.aligns_guards = False
+        thread: Thread | None = start
+        scores = {}
+        for passes in range(1, most + 1):
+            thread = thread and following.to(thread, route.goal, route.enters.beyond if passes > 1 else set())
+            if thread is None:
+                break
+            facts, ours, theirs = following.machine.facts, following.machine, self.scout.machine
+            values = {facts.simplify(thread.slots[slot][0]) for slot in route.enters.carried(thread.node)}
+            wanted = {
+                facts.simplify(self.heads[loop.cycle.head].slots[s][0]) for s in loop.carried(loop.cycle.head)
+            }
+            alike = [len(m.memory.writes) + len(m.trace.events) for m in (ours, theirs)]
+            scores[passes] = (
+                len(values & wanted) + 1.5 * (alike[0] == alike[1]) + 0.5 * (passes == route.passes)
+            )
+            if passes >= route.passes and wanted <= values and alike[0] == alike[1]:
+                break
+        best = max(scores, key=scores.__getitem__, default=route.passes)
+        return list(dict.fromkeys([best, route.passes]))
+
+    def _match_addresses(self, following: Following) -> None:
+        oracle, machines = following.oracle, (following.machine, self.scout.machine)
+        ours, theirs = ({oracle.facts.simplify(touch.address) for touch in m.touches} for m in machines)
+        if not theirs <= ours and oracle.excuse is FALSE:
+            changes = oracle.facts.changes
+            spread_extensions(
+                ours | theirs,
+                oracle.facts,
+                partial(oracle.may_hold, purpose="unsat unless an index may wrap"),
+            )
+            if oracle.facts.changes > changes:
+                oracle.facts.refresh()
 
     def _arrive(self, following: Following, thread: Thread | None, route: Route) -> None:
         """Shows that the source comes to the goal, and makes that a fact."""

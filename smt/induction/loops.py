@@ -8,6 +8,7 @@ from functools import cached_property
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Apply,
+    Branch,
     Call,
     Choice,
     Choose,
@@ -51,6 +52,19 @@ class Outline:
     def carried(self, cut: Node) -> list[int]:
         """The slots whose values at a node of the cycle may change from one round to the next."""
         return [slot for slot in self.shape.live[cut] if slot in self.written]
+
+    @cached_property
+    def may_go_round(self) -> bool:
+        """False if branches on constants bar every way back to the head."""
+        constants, seen, pending = self.shape.program.constants, set[Node](), [self.cycle.head]
+        while pending:
+            node = pending.pop()
+            fixed = constants.get(node.exit.condition) if isinstance(node.exit, Branch) else None
+            edges = node.edges if fixed is None else (node.edges[1 - fixed],)
+            found = {edge.target for edge in edges} & self.cycle.nodes - seen
+            seen |= found
+            pending += found
+        return self.cycle.head in seen
 
     @cached_property
     def may_stop(self) -> bool:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from loopfuzz.smt.clock import GiveUp
 from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.induction.history import History
+from loopfuzz.smt.induction.lemmas import remainders
 from loopfuzz.smt.problem import Problem
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.symbolic.trace import Failure
-from loopfuzz.smt.terms import compare, linear, logic
-from loopfuzz.smt.terms.core import FALSE, Term, below
+from loopfuzz.smt.terms import logic
+from loopfuzz.smt.terms.core import FALSE, Term
+from loopfuzz.smt.terms.rewrite import multiply_out
 
 _GUESS_SECONDS = 1.0
 
@@ -58,15 +60,15 @@ class Oracle:
     def find(self, goal: Term, purpose: str, seconds: float) -> Model | None:
         """Raises `GiveUp` if the solver cannot tell."""
         goal = self.facts.decide(logic.both(goal, logic.negate(self.excuse)))
-        if goal is FALSE or self.facts.refutes(goal):
+        if goal is FALSE or self.facts.refutes(goal) or multiply_out(goal) is FALSE:
             return None
-        goal = logic.both(goal, _remainders(goal, self.facts))
+        goal = logic.both(goal, remainders(goal, self.facts))
         return self.problem.solver.find(goal, self.facts, self._axioms(), purpose=purpose, seconds=seconds)
 
-    def may_hold(self, goal: Term, purpose: str) -> bool:
+    def may_hold(self, goal: Term, purpose: str, seconds: float = _GUESS_SECONDS) -> bool:
         """False only if it cannot."""
         try:
-            return self.find(goal, purpose, _GUESS_SECONDS) is not None
+            return self.find(goal, purpose, seconds) is not None
         except GiveUp:
             return True
 
@@ -80,21 +82,10 @@ class Oracle:
                 left[condition] = replace(failure, condition=condition)
         if not left:
             return
-        facts = facts.under(_remainders(logic.some(left), facts))
+        facts = facts.under(remainders(logic.some(left), facts))
         try:
             found = self.problem.counterexample(list(left.values()), self.excuse, facts, self._axioms())
         except GiveUp as error:
             raise Unproved(f"{place}, {error}", slow=True) from None
         if found:
             raise Unproved(f"{place}, it was not ruled out that {found[0]}", self, found[0].condition)
-
-
-def _remainders(goal: Term, facts: Facts) -> Term:
-    """How each remainder relates to its quotient, which a solver is slow to see."""
-    terms = below([goal, *facts.constraints()])
-    quotients = {(term.op[0], *term.args): term for term in terms if term.op in ("udiv", "sdiv")}
-    return logic.every(
-        compare.equal(term, linear.subtract(term.args[0], linear.multiply(term.args[1], quotient)))
-        for term in terms
-        if term.op in ("urem", "srem") and (quotient := quotients.get((term.op[0], *term.args)))
-    )

@@ -13,9 +13,12 @@ from loopfuzz.smt.induction.rounds import Round
 from loopfuzz.smt.symbolic.shape import Shape
 
 _MOST_FACTOR = 256
+_MOST_PARTNERS = 3
 
 
-def partners(loop: Outline, source: Shape, start: Node, within: Outline | None) -> list[Outline]:
+def partners(
+    loop: Outline, source: Shape, start: Node, within: Outline | None
+) -> list[tuple[float, Outline]]:
     """The source's loops that can be reached from `start` without leaving `within`, the most alike first."""
     seen, pending = {start}, [start]
     while pending:
@@ -24,9 +27,8 @@ def partners(loop: Outline, source: Shape, start: Node, within: Outline | None) 
                 seen.add(edge.target)
                 pending.append(edge.target)
     found = [outline(source, cycle) for head, cycle in source.cycles.items() if head in seen]
-    return sorted(
-        (other for other in found if other is not within), key=lambda other: -_likeness(loop, other)
-    )
+    rated = [(_likeness(loop, other), other) for other in found if other is not within]
+    return sorted(rated, key=lambda each: -each[0])[:_MOST_PARTNERS]
 
 
 def _likeness(loop: Outline, other: Outline) -> float:
@@ -65,7 +67,9 @@ def factors(source: Round, target: Round) -> list[int]:
         votes[_ratio(b, a)] += 2
     size = (len(target.loop.steps) + 1) / (len(source.loop.steps) + 1)
     del votes[0]
-    return sorted(votes, key=lambda ratio: 1.5 * abs(math.log2(ratio / size)) - votes[ratio])[:2]
+    scores = {ratio: count - 1.5 * abs(math.log2(ratio / size)) for ratio, count in votes.items()}
+    best, *others = sorted(scores, key=lambda ratio: -scores[ratio])
+    return [best, *(ratio for ratio in others[:1] if scores[ratio] > scores[best] - 2.5)]
 
 
 def _ratio(a: int, b: int) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -18,13 +19,13 @@ from loopfuzz.smt.induction.oracle import Oracle, Unproved
 from loopfuzz.smt.induction.rounds import Round
 from loopfuzz.smt.induction.runs import Recorder, Run, Stage, StagedChoices
 from loopfuzz.smt.problem import Problem
-from loopfuzz.smt.symbolic.machine import Thread
 from loopfuzz.smt.symbolic.shape import Shape
-from loopfuzz.smt.terms.core import TRUE
+from loopfuzz.smt.terms import logic
+from loopfuzz.smt.terms.core import FLEETING, LOADED, TRUE, below
 
-_PATIENCE = 8
+_PATIENCE = 6
 """How many pairings may fail in all."""
-_MOST_PEELED = 8
+_RIVAL_LIKENESS = 0.2
 
 Open = tuple[Invariant, ...]
 """The invariants of the loops that the target is in, outermost first."""
@@ -46,6 +47,8 @@ class Product:
         """The loops paired, and those of the source that were summed up."""
         self.failed: list[Unproved] = []
         self._ledger = Ledger()
+        self._peeling: set[Outline] = set()
+        self._inductive: set[Invariant] = set()
         self._patience = _PATIENCE
         self._stages = 0
         facts, choices = problem.world.facts(), StagedChoices(self._stage())
@@ -55,6 +58,9 @@ class Product:
 
     def prove(self) -> None:
         """Raises `GiveUp` or `OutOfTime` unless the target refines the source."""
+        for ours, theirs in zip(self.source.program.origins, self.problem.pair.target.origins, strict=True):
+            if theirs.noalias and not ours.noalias:
+                raise Unproved(f"the target adds noalias to %{theirs.name}")
         self._go_on(self.entry, ())
 
     def _stage(self) -> Stage:
@@ -71,6 +77,7 @@ class Product:
             )
             place = f"in or after the loop {last.target.loop.name}"
         leg = Leg(start, self._stage(), expected, place)
+        leg.justified = open[-1].scopes[0] if open and not self._peeling else frozenset()
         outcomes = [(head, when, _around(open, head)) for head, when in leg.outcomes()]
         for head, when, around in sorted(
             outcomes, key=lambda o: (-len(o[2]), not _closes(o[2], o[0]), not o[0])
@@ -90,24 +97,21 @@ class Product:
                         open,
                     )
 
-    def _travel(self, leg: Leg, oracle: Oracle, head: Node | None, route: Route) -> Arrival:
-        return leg.travel(oracle.copy(), head, route)
-
     def _accept(self, leg: Leg, arrival: Arrival) -> None:
         oracle = arrival.meeting.oracle
         oracle.rule_out(arrival.failures, leg.place)
-        self._ledger.record(arrival.sources, arrival.meeting.target.machine, oracle)
+        self._ledger.record(arrival.sources, arrival.meeting.target.machine, oracle, leg.justified)
         self.proved += arrival.following.summarised.values()
 
     def _end(self, leg: Leg, oracle: Oracle) -> None:
-        arrival = self._travel(leg, oracle, None, Route())
+        arrival = leg.travel(oracle, None, Route())
         try:
             self._accept(leg, arrival)
         except Unproved as error:
             if error.slow or not (arrival.following.summarised or arrival.following.machine.trace.cuts):
                 raise
             try:
-                self._accept(leg, self._travel(leg, oracle, None, Route(unroll=True)))
+                self._accept(leg, leg.travel(oracle, None, Route(unroll=True)))
             except Unproved:
                 raise error from None
 
@@ -115,40 +119,83 @@ class Product:
         """The source goes round at least once for each time that the target does, so neither can stall."""
         source = invariant.source
         route = Route(source.cut, invariant.factor, within=source.loop)
-        arrival = self._travel(leg, oracle, invariant.target.cut, route)
+        arrival = leg.travel(oracle, invariant.target.cut, route)
         if invariant.weaken_for(arrival.meeting, first=False):
             raise _Weakened(invariant)
         arrival.failures += invariant.failures(arrival.meeting, first=False)
         self._accept(leg, arrival)
+        self._inductive.add(invariant)
 
     def _enter(self, leg: Leg, oracle: Oracle, loop: Outline, around: Open, open: Open) -> None:
         """Tries the likely pairings of a loop of the target until one gives a proof."""
-        first: Unproved | None = None
-        for route in self._routes(leg, oracle, loop, around, open):
-            factors = [0]
-            for factor in factors:
-                marks = len(self.proved), len(self._ledger.entries)
-                try:
-                    if not factor:
-                        arrival = self._travel(leg, oracle, loop.cycle.head, route)
-                        rounds = self._study(arrival.meeting, route, loop)
-                        factor, *others = pairing.factors(*rounds)
-                        factors += others
-                    invariant = Invariant(arrival.meeting, *rounds, factor, around[-1] if around else None)
-                    self._induct(leg, arrival, invariant, around)
-                    return
-                except Unproved as error:
-                    del self.proved[marks[0] :], self._ledger.entries[marks[1] :]
-                    first = first or error
-                    if error not in self.failed:
-                        self.failed.append(error)
-                        self._patience -= _PATIENCE // 2 if error.slow else 1
-                    if self._patience <= 0:
-                        raise first from None
-        if first:
-            raise first
+        errors: list[Unproved] = []
+        for arrival, invariant in self._pairings(leg, oracle, loop, around, open, errors):
+            marks = len(self.proved), len(self._ledger.entries)
+            try:
+                if invariant.starts_oddly and loop not in self._peeling:
+                    self._peel(leg, arrival, loop, around)
+                else:
+                    self._induct(leg, arrival, invariant, around, open[-1] if open else None)
+                return
+            except Unproved as error:
+                del self.proved[marks[0] :], self._ledger.entries[marks[1] :]
+                errors.insert(sum(each in self.failed for each in errors), error)
+                self.failed += [error] * (error not in self.failed)
+                self._patience -= 1
+                convincing = invariant in self._inductive and not loop.is_quiet
+                if error.slow or convincing or self._patience <= 0:
+                    break
+        if errors and not self._by_cases(leg, oracle, loop, around, open, errors[0]):
+            raise errors[0]
+        if errors:
+            return
         if oracle.may_hold(TRUE, f"unsat unless the target may enter {loop.name}"):
             raise Unproved(f"no loop of the source pairs with {loop.name}")
+
+    def _by_cases(
+        self, leg: Leg, oracle: Oracle, loop: Outline, around: Open, open: Open, error: Unproved
+    ) -> bool:
+        """Tries again for each way in, since an iteration may have been peeled off on one of them only."""
+        head = loop.cycle.head
+        starts = [oracle.facts.simplify(leg.heads[head].slots[slot][0]) for slot in loop.carried(head)]
+        forks = [
+            t.args[0] for t in below(starts) if t.op == "ite" and not t.args[0].taint & (LOADED | FLEETING)
+        ]
+        if error.slow or self._patience <= 0 or not forks or not leg.may_peel(loop):
+            return False
+        self._patience -= 1
+        for case in forks[0], logic.negate(forks[0]):
+            with suppress(Contradiction):
+                self._enter(leg, oracle.under(case), loop, around, open)
+        return True
+
+    def _pairings(
+        self, leg: Leg, oracle: Oracle, loop: Outline, around: Open, open: Open, errors: list[Unproved]
+    ) -> Iterator[tuple[Arrival, Invariant]]:
+        """Those in which the source does come to its loop; the rest go to `errors`.
+
+        Once one has been tried, loops that look much less like the target's are not.
+        """
+        within, good_enough = around[-1].source.loop if around else None, -math.inf
+        for likeness, partner in pairing.partners(loop, self.source, leg.start.source.thread.node, within):
+            again = len(around) < len(open) and open[-1].source.loop is partner
+            for cut in pairing.cuts(loop, partner) if likeness >= good_enough else ():
+                usual = Route(cut, open[-1].factor if again else 1, within, partner)
+                for route in (replace(usual, passes=n) for n in leg.peelings(oracle, loop, usual)):
+                    try:
+                        arrival = leg.travel(oracle, loop.cycle.head, route)
+                    except Unproved as error:
+                        errors.append(error)
+                        if error.slow:
+                            return
+                        continue
+                    good_enough = max(good_enough, likeness - _RIVAL_LIKENESS)
+                    rounds = self._study(arrival.meeting, route, loop)
+                    for factor in pairing.factors(*rounds):
+                        yield (
+                            arrival,
+                            Invariant(arrival.meeting, *rounds, factor, around[-1] if around else None),
+                        )
 
     def _study(self, meeting: Meeting, route: Route, loop: Outline) -> tuple[Round, Round]:
         assert route.enters
@@ -156,15 +203,35 @@ class Product:
         runs = [Run(run.machine, replace(run.thread, guard=TRUE)) for run in (meeting.source, meeting.target)]
         return Round(runs[0], route.enters, stage, clock), Round(runs[1], loop, stage, clock)
 
-    def _induct(self, leg: Leg, arrival: Arrival, invariant: Invariant, around: Open) -> None:
+    def _peel(self, leg: Leg, arrival: Arrival, loop: Outline, around: Open) -> None:
+        """Takes the first iteration by itself. The loop is entered anew if it goes round."""
+        self._accept(leg, arrival)
+        self._peeling.add(loop)
+        try:
+            self._go_on(arrival.meeting, around)
+        finally:
+            self._peeling.remove(loop)
+
+    def _induct(
+        self, leg: Leg, arrival: Arrival, invariant: Invariant, around: Open, last: Invariant | None
+    ) -> None:
         entry = arrival.meeting
         self._require_progress(invariant, entry.oracle)
+        self._accept(leg, arrival)
+        shown = None
+        try:
+            entry.oracle.rule_out(invariant.failures(entry, first=True), leg.place)
+            shown = invariant.stale.copy()
+        except Unproved as error:
+            if error.slow or not invariant.allow_moved_stores(last):
+                raise
+            self.failed.append(error)
         marks = len(self.proved), len(self._ledger.entries)
         while True:
             invariant.weaken_for(entry, first=True)
-            self._accept(
-                leg, replace(arrival, failures=[*arrival.failures, *invariant.failures(entry, first=True)])
-            )
+            if shown != invariant.stale:
+                entry.oracle.rule_out(invariant.failures(entry, first=True), leg.place)
+                shown = invariant.stale.copy()
             self.proved.append(invariant)
             try:
                 self._go_on(invariant.head(), (*around, invariant))
@@ -172,7 +239,10 @@ class Product:
             except _Weakened as weakened:
                 if weakened.invariant is not invariant:
                     raise
-                del self.proved[marks[0] :], self._ledger.entries[marks[1] :]
+            except Unproved as error:
+                if error.slow or invariant in self._inductive or not invariant.drop_daring_guesses():
+                    raise
+            del self.proved[marks[0] :], self._ledger.entries[marks[1] :]
 
     def _require_progress(self, invariant: Invariant, oracle: Oracle) -> None:
         """The target may make an endless run UB only if the source does, or if there is none."""
@@ -181,45 +251,6 @@ class Product:
         stricter |= target.program.will_return and not source.program.will_return
         if stricter and not (terminates(source, oracle) or terminates(target, oracle)):
             raise Unproved(f"the loop {target.loop.name} must progress, and is not shown to end")
-
-    def _routes(self, leg: Leg, oracle: Oracle, loop: Outline, around: Open, open: Open) -> Iterator[Route]:
-        within = around[-1].source.loop if around else None
-        start = leg.start.source.thread.node
-        for partner in pairing.partners(loop, self.source, start, within)[:3]:
-            again = bool(open) and open[-1].source.loop is partner and len(around) < len(open)
-            cuts = pairing.cuts(loop, partner)
-            for cut in cuts:
-                route = Route(cut, open[-1].factor if again else 1, within, partner)
-                for passes in self._peelings(leg, oracle, loop, route):
-                    yield replace(route, passes=passes)
-
-    def _peelings(self, leg: Leg, oracle: Oracle, loop: Outline, route: Route) -> list[int]:
-        """The likely numbers of times that the source comes to its cut before the target begins its loop."""
-        assert route.enters
-        size = len(route.enters.steps) + len(route.enters.nodes)
-        most = min(route.passes + _MOST_PEELED, 1 + 2 * leg.steps // size)
-        if most <= route.passes:
-            return [route.passes]
-        following, start = leg.source_on(oracle.copy())
-        thread: Thread | None = start
-        scores = {}
-        for passes in range(1, most + 1):
-            thread = thread and following.to(thread, route.goal, route.enters.beyond if passes > 1 else set())
-            if thread is None:
-                break
-            facts, ours, theirs = following.machine.facts, following.machine, leg.scout.machine
-            values = {facts.simplify(thread.slots[slot][0]) for slot in route.enters.carried(thread.node)}
-            wanted = {
-                facts.simplify(leg.heads[loop.cycle.head].slots[s][0]) for s in loop.carried(loop.cycle.head)
-            }
-            alike = [len(m.memory.writes) + len(m.trace.events) for m in (ours, theirs)]
-            scores[passes] = (
-                len(values & wanted) + 1.5 * (alike[0] == alike[1]) + 0.5 * (passes == route.passes)
-            )
-            if passes >= route.passes and wanted <= values and alike[0] == alike[1]:
-                break
-        best = max(scores, key=scores.__getitem__, default=route.passes)
-        return list(dict.fromkeys([best, route.passes]))
 
 
 def _around(open: Open, head: Node | None) -> Open:

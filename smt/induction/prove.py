@@ -24,10 +24,14 @@ _MOST_AIMS = 2
 
 
 def prove_by_induction(
-    pair: Pair, limits: Limits, confirm: Callable[[Input], bool]
+    pair: Pair, limits: Limits, confirm: Callable[[Input], bool] | None
 ) -> Proved | Refuted | Unknown:
-    """`confirm` says whether an input is a real witness. A proof may be vacuous."""
-    problem, reasons, products = Problem(pair, limits, confirm), list[str](), list[Product]()
+    """`confirm` says whether an input is a real witness; without it, none is sought. A proof may be vacuous."""
+    problem, reasons, products = (
+        Problem(pair, limits, confirm or (lambda _: False)),
+        list[str](),
+        list[Product](),
+    )
     try:
         for source, fusions in islice(
             _arrangements(problem, problem.source, (), reasons), _MOST_ARRANGEMENTS
@@ -40,7 +44,8 @@ def prove_by_induction(
                 reasons.append(str(error))
                 if isinstance(error, Unproved):
                     product.failed.insert(0, error)
-        return _refutation(products[0], confirm) or Unknown(f"induction failed: {reasons[0]}")
+        refuted = _refutation(products[0], confirm) if confirm else None
+        return refuted or Unknown(f"induction failed: {reasons[0]}")
     except OutOfTime:
         return Unknown(f"induction failed: {reasons[0]}" if reasons else "induction ran out of time")
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from loopfuzz.ir.semantics.steps import Lifetime, Node, Program
 from loopfuzz.smt.clock import Clock, GiveUp
 from loopfuzz.smt.facts import Contradiction, Facts
 from loopfuzz.smt.induction.havoc import forget_events, log_at_head
-from loopfuzz.smt.induction.history import History
+from loopfuzz.smt.induction.history import History, counter
 from loopfuzz.smt.induction.loops import Outline, outline
 from loopfuzz.smt.induction.runs import Recorder, Run, Stage, StagedChoices, Touch
 from loopfuzz.smt.symbolic.contents import Cell
@@ -69,6 +69,7 @@ class Round:
         """The values that it stores, and those that it passes to callees."""
         self.closed: dict[int, Term] = {}
         """The bits of some slots at the start of the iteration `index`."""
+        self._defined: list[Term] = []
         self._forbidden: set[Term] = set()
         self._learnt: list[Term] = [FALSE]
         self._known_opaque = set(
@@ -92,6 +93,7 @@ class Round:
         cells = [write.content for write in start.machine.memory.writes[len(log) :]]
         cells += [cell for event in start.machine.trace.events for cell in event.arguments]
         self.shown = [cell.bits for cell in cells if isinstance(cell, Cell)]
+        self._defined = [fact for fact in facts.constraints() if fact not in given]
         if back:
             goes_round = start.machine.reached(back.guard)
             raw = {slot: back.slots[slot] for slot in self.before}
@@ -172,6 +174,11 @@ class Round:
                 found += [logic.either(first, logic.negate(cause)) for cause in earlier]
         return list(dict.fromkeys(found))
 
+    @property
+    def defined(self) -> list[Term]:
+        """What holds of an iteration that is begun."""
+        return [term for term in self.by_index(self._defined) if term]
+
     def _forbids(self, poison: Term) -> bool:
         return poison in self._forbidden
 
@@ -184,6 +191,9 @@ class Round:
 
     def history(self, count: Term, premise: Term = TRUE) -> History:
         return History(self.index, count, self.conditions, premise)
+
+    def last_rounds(self, facts: Facts, may_hold: Callable[[Term], bool] | None = None) -> list[Term]:
+        return self.history(self.index).last_rounds(facts, may_hold)
 
     def poison_histories(self, count: Term, premise: Term = TRUE) -> list[History]:
         """Where poison lasts or is UB, a slot that is not poison never was."""
@@ -241,7 +251,10 @@ class Skimming(Execution):
     def skip_ahead(self, thread: Thread, round: Round) -> None:
         """Puts the thread at the start of an arbitrary iteration."""
         machine, loop, stage = self.machine, round.loop, round.stage
-        run, count = Run(machine, thread), stage.var("rounds", round.index.bits)
+        run, facts = Run(machine, thread), machine.facts
+        count, bounds = counter(
+            partial(stage.var, "rounds"), round.index.bits, round.last_rounds(facts), facts
+        )
         entered = machine.reached(thread.guard)
         forget_events(run, loop, stage)
         forget_lifetimes(run, loop, stage)
@@ -251,8 +264,7 @@ class Skimming(Execution):
                     Write(thread.guard, write.reach, write.claims, None, None, write.content)
                 )
         history = round.history(count, entered)
-        for fact in (*history.bounds(machine.facts), logic.implies(entered, round.poison_facts())):
-            machine.facts.assume(fact)
+        facts.assume(logic.implies(entered, logic.both(bounds, round.poison_facts())))
         for slot in round.before:
             thread.slots[slot] = round.state(slot, count)
         self.histories += [history, *round.poison_histories(count, entered)]

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
     Branch,
@@ -105,6 +106,7 @@ class Touch(NamedTuple):
     address: Term
     size: Term
     write: bool
+    claims: Claims | None
 
 
 class Recorder(Machine):
@@ -145,11 +147,11 @@ class Recorder(Machine):
             guard = guard if step.enabled == NO_SLOT else logic.both(guard, slots[step.enabled][0])
         else:
             size = slots[step.size][0]
-        reach = self.objects.reach_of(slots[step.tag][0])
-        self.touches.append(Touch(step, guard, reach, address, size, not isinstance(step, Load)))
+        reach, claims = self.objects.reach_of(slots[step.tag][0]), self._claims.get(step.address)
+        self.touches.append(Touch(step, guard, reach, address, size, not isinstance(step, Load), claims))
         if isinstance(step, Copy):
             reach = self.objects.reach_of(slots[step.from_tag][0])
-            self.touches.append(Touch(step, guard, reach, slots[step.from_address][0], size, False))
+            self.touches.append(Touch(step, guard, reach, slots[step.from_address][0], size, False, claims))
 
 
 @dataclass(slots=True)
