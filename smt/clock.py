@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
+from loopfuzz.smt.terms.core import population
+
+_MOST_TERMS = 1_500_000
+"""About a gigabyte, with the tables that go with them."""
+
 
 class GiveUp(Exception):
     """Something could not be established. The argument says what."""
@@ -37,3 +42,5 @@ class Clock:
     def tick(self) -> None:
         if monotonic() > self.end:
             raise OutOfTime
+        if population() > _MOST_TERMS:
+            raise MemoryError

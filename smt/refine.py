@@ -64,6 +64,8 @@ def _refine(pair: Pair, limits: Limits, confirm: Callable[[Input], bool]) -> Ans
         return refutation.answer
     except OutOfTime:
         return search.answer(_out_of_time(limits))
+    except (MemoryError, RecursionError):
+        return search.answer("the terms grew too large")
 
 
 def _out_of_time(limits: Limits) -> str:

@@ -18,13 +18,12 @@ from loopfuzz.smt.solving.integers import IntegerScript, is_linear
 from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.solving.smtlib import Detail, Script, detail_needed
 from loopfuzz.smt.symbolic.loose import Loose
-from loopfuzz.smt.terms import logic
 from loopfuzz.smt.terms.core import FALSE, OPEN, Term, below, by_id, new_cache, var
 from loopfuzz.smt.terms.rewrite import multiply_out, spell_out, substitute
 
 _MOST_RELATED = 40
 _LAZY_ROUNDS = 4
-_MOST_TERMS = 400_000
+_MOST_TERMS = 100_000
 _DEEPEST_PATTERN = 60
 _MOST_MISSES = 12
 _FLOAT_SECONDS = 2.0
@@ -300,6 +299,6 @@ class _Query:
             if self.told[0] is not before[0]:
                 goal = self.facts.simplify(self.told[0])
                 self.told[0] = FALSE if not self.universal and self.facts.refutes(goal) else goal
-        elif detail is Detail.ARITHMETIC and multiply_out(logic.every(self.told)) is FALSE:
+        elif detail is Detail.ARITHMETIC and self.facts.refutes(multiply_out(self.told[0])):
             self.told.append(FALSE)
         return before != (*self.told, *self.untold)

@@ -103,7 +103,8 @@ class Refinement:
         reaches_less = (
             logic.every(compare.differ(a, b) for a, b in tags) if ours.tag is not theirs.tag else FALSE
         )
-        wrong = theirs.poison, compare.differ(ours.bits, theirs.bits), reaches_less, varies
+        _, _, no_more_poison = logic.factor(logic.negate(ours.poison), logic.negate(theirs.poison))
+        wrong = logic.negate(no_more_poison), compare.differ(ours.bits, theirs.bits), reaches_less, varies
         return logic.both(logic.negate(ours.poison), logic.some(wrong))
 
     def memory(

@@ -40,6 +40,9 @@ def associative(op: str, bits: int, terms: Iterable[Term]) -> Term:
 ASSOCIATIVE = frozenset(("mul", "and", "or", "xor", *EXTREMA))
 
 
+_ZERO_WINS = "umin", "and", "mul"
+
+
 def ite(c: Term, a: Term, b: Term) -> Term:
     if c is TRUE or a is b:
         return a
@@ -57,6 +60,14 @@ def ite(c: Term, a: Term, b: Term) -> Term:
         return logic.choose(c, a, b)
     if a.value is not None and b.value is not None:
         return node("ite", a.bits, (c, a, b))
+    if (
+        a.value == 0
+        and c.op == "within"
+        and c.detail == ((0, 0),)
+        and b.op in _ZERO_WINS
+        and c.args[0] in b.args
+    ):
+        return b
     return _as_extremum(c, a, b) or _factored(c, a, b) or node("ite", a.bits, (c, a, b))
 
 

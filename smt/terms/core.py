@@ -120,6 +120,10 @@ def forget() -> None:
     _constants.update(_lasting)
 
 
+def population() -> int:
+    return len(_terms)
+
+
 def node(op: str, bits: int, args: tuple[Term, ...], detail: Hashable = None, taint: int = 0) -> Term:
     key = op, bits, args, detail
     term = _terms.get(key)

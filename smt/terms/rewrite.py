@@ -72,11 +72,17 @@ def substitute(roots: Sequence[Term], replacements: Mapping[Term, Term], taint: 
 
 
 def multiply_out(root: Term) -> Term:
-    """Distributes products over sums, as far as they stay small."""
+    """Distributes products over sums, as far as they stay small, and spells remainders with quotients."""
     new: dict[Term, Term] = {}
     for term in below([root]):
         args = tuple([new[arg] for arg in term.args])
         spread = linear.multiplied_out(term.bits, args, 64) if term.op == "mul" else None
+        if term.op in ("urem", "srem"):
+            whole = bitwise.divide(term.op[0] + "div", *args)
+            spread = linear.subtract(
+                args[0],
+                linear.multiplied_out(term.bits, (whole, args[1]), 64) or linear.multiply(whole, args[1]),
+            )
         new[term] = spread or rebuild(term, args)
     return new[root]
 

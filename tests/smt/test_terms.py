@@ -67,6 +67,7 @@ def rules(bits):
     yield select(c, op("xor", x, y), x), op("xor", x, select(c, y, zero))
     yield select(negation(c), x, select(c, y, z)), select(c, y, x)
     yield select(c, op("or", d, op("eq", x, y)), d), op("or", d, op("and", c, op("eq", x, y)))
+    yield select(op("eq", x, 0), zero, op("umin", x, y)), op("umin", y, x)
     yield op("and", c, op("and", d, negation(c))), number(1, 0)
 
 
