@@ -60,9 +60,9 @@ class Following(Skimming):
             self.machine.facts.assume(logic.negate(reached))
             return False
         if not number and cycle not in self._within and self._goal not in cycle.nodes:
-            return self._may_hold(reached, cycle) and self._enter(thread, cycle)
+            return self._may_hold(reached, cycle, rough=True) and self._enter(thread, cycle)
         expected = self._expected.get(cycle, 1)
-        if number >= expected and not self._may_hold(reached, cycle):
+        if number >= expected and not self._may_hold(reached, cycle, rough=number > expected):
             return False
         if 0 < number == expected - 1 and cycle in self._within and self._goal not in cycle.nodes:
             self._may_hold(logic.negate(reached), cycle)
@@ -90,13 +90,13 @@ class Following(Skimming):
             decided or thread.rounds[-1] <= 2 * self._expected.get(self.shape.around[thread.node][-1], 1) + 1
         )
 
-    def _may_hold(self, condition: Term, cycle: Cycle) -> bool:
+    def _may_hold(self, condition: Term, cycle: Cycle, rough: bool = False) -> bool:
         """If it cannot, that becomes a fact."""
         if condition is TRUE or condition.taint & FLEETING or condition in self._possible:
             return True
         self._possible.add(condition)
         if self.oracle.may_hold(
-            condition, f"unsat unless the source may take this path to %{cycle.head.name}"
+            condition, f"unsat unless the source may take this path to %{cycle.head.name}", rough=rough
         ):
             return True
         self._possible.remove(condition)

@@ -95,7 +95,8 @@ def neighbours(shape: Shape) -> Iterator[Neighbours]:
 
 def _path_to_sibling(shape: Shape, start: Edge, around: tuple[Cycle, ...]) -> tuple[Edge, ...] | None:
     """The path to the nearest loop in the order of nodes."""
-    paths, found = {start.target: (start,)}, dict[Node, tuple[Edge, ...]]()
+    paths: dict[Node, tuple[Edge, ...]] = {start.target: (start,)}
+    found = dict[Node, tuple[Edge, ...]]()
     pending = [start.target]
     for node in pending:
         if node in shape.cycles:

@@ -82,7 +82,8 @@ class Leg:
     ) -> tuple[Following, Thread]:
         frozen = (model or self.scout.machine).choices.frozen
         run = self.start.source.resume(
-            oracle.facts, StagedChoices(self.stage, frozen, self.scout.machine.passes)
+            oracle.facts,
+            StagedChoices(self.stage, frozen, self.scout.machine.choices.widened | self.scout.machine.passes),
         )
         return Following(run, oracle, self.expected, unroll), run.thread
 
@@ -180,7 +181,7 @@ class Leg:
             spread_extensions(
                 ours | theirs,
                 oracle.facts,
-                partial(oracle.may_hold, purpose="unsat unless an index may wrap"),
+                partial(oracle.may_hold, purpose="unsat unless an index may wrap", seconds=0.5),
             )
             if oracle.facts.changes > changes:
                 oracle.facts.refresh()

@@ -57,18 +57,22 @@ class Oracle:
         instances = [instance for history in self.histories for instance in history.instances]
         return [*instances, *self.problem.axioms(), *self.axioms]
 
-    def find(self, goal: Term, purpose: str, seconds: float) -> Model | None:
+    def find(self, goal: Term, purpose: str, seconds: float, rough: bool = False) -> Model | None:
         """Raises `GiveUp` if the solver cannot tell."""
         goal = self.facts.decide(logic.both(goal, logic.negate(self.excuse)))
         if goal is FALSE or self.facts.refutes(goal) or multiply_out(goal) is FALSE:
             return None
         goal = logic.both(goal, remainders(goal, self.facts))
-        return self.problem.solver.find(goal, self.facts, self._axioms(), purpose=purpose, seconds=seconds)
+        return self.problem.solver.find(
+            goal, self.facts, self._axioms(), purpose=purpose, seconds=seconds, rough=rough
+        )
 
-    def may_hold(self, goal: Term, purpose: str, seconds: float = _GUESS_SECONDS) -> bool:
-        """False only if it cannot."""
+    def may_hold(
+        self, goal: Term, purpose: str, seconds: float = _GUESS_SECONDS, rough: bool = False
+    ) -> bool:
+        """False only if it cannot. A `rough` query knows nothing of memory or of products."""
         try:
-            return self.find(goal, purpose, seconds) is not None
+            return self.find(goal, purpose, seconds, rough) is not None
         except GiveUp:
             return True
 

@@ -9,9 +9,6 @@ from typing import NamedTuple
 from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.steps import (
     NO_SLOT,
-    Branch,
-    Choice,
-    Choose,
     Copy,
     Fill,
     Load,
@@ -61,20 +58,27 @@ class StagedChoices(Choices):
         self,
         stage: Stage,
         model: Mapping[Value, Sequence[Term]] | None = None,
-        passes: Mapping[Term, Term] | None = None,
+        passes: Mapping[str, Term] | None = None,
     ) -> None:
         super().__init__(model=model)
         self.stage = stage
         self._passes = passes
+        self.widened: dict[str, Term] = {}
+        """A target's widenable choices."""
         self.last_passes = FALSE
         """What the latest widenable choice was made, until its branch is taken."""
 
     def pick(self, name: str, bits: int) -> Term:
         self.count += 1
-        choice = self.stage.var(name, bits)
-        if self._passes is not None and name.startswith(Choice.WIDENABLE.name.lower()):
-            choice = self.last_passes = self._passes.get(choice, TRUE)
-        return choice
+        return self.stage.var(name, bits)
+
+    def widenable(self, name: str) -> Term:
+        if self._passes is None:
+            return self.widened.setdefault(name, self.pick(name, 1))
+        passes = self._passes.get(name, TRUE)
+        self.count += 1
+        self.last_passes = TRUE if passes.taint & UNDEF else passes
+        return self.last_passes
 
     def undef(self, bits: int, kin: Hashable) -> Term:
         return super().undef(bits, (self.stage.label, kin))
@@ -110,34 +114,22 @@ class Touch(NamedTuple):
 
 
 class Recorder(Machine):
-    """A machine that notes what it touches, and which branch each widenable choice decides."""
+    """A machine that notes what it touches."""
 
     choices: StagedChoices
 
     def begin(self) -> None:
         self.touches: list[Touch] = []
-        self.passes: dict[Term, Term] = {}
         self.met_unreachable = False
         self.inherited = 0
         """How much of memory's log is from before the run was resumed."""
-        self._undecided: list[Term] = []
 
     def perform(self, thread: Thread) -> None:
         super().perform(thread)
-        slots, exit = thread.slots, thread.node.exit
         for step in thread.node.steps:
             if isinstance(step, Load | Store | Fill | Copy):
                 self._note(step, thread)
-            elif isinstance(step, Choose) and step.choice is Choice.WIDENABLE:
-                choice = self.passes[slots[step.result][0]] = slots[step.result][0]
-                self._undecided += [choice] if len(step.at.users) <= 1 else []
-        self.met_unreachable |= isinstance(exit, Undefined)
-        if self._undecided and isinstance(exit, Branch):
-            condition = slots[exit.condition][0]
-            for choice in self._undecided.copy():
-                if choice in logic.conjuncts(condition) or condition.value == 0:
-                    self._undecided.remove(choice)
-                    self.passes[choice] = condition
+        self.met_unreachable |= isinstance(thread.node.exit, Undefined)
 
     def _note(self, step: Load | Store | Fill | Copy, thread: Thread) -> None:
         slots, guard = thread.slots, self.reached(thread.guard)
