@@ -35,13 +35,14 @@ class Facts:
         self._passing: set[Term] = set()
         self._ranged = 0
         """The taints of the terms that have ranges."""
+        self._decided: dict[Term, Term] = {}
         self._values: dict[Term, Ranges] = {}
         self._simple: dict[Term, Term] = {}
 
     def copy(self) -> Facts:
         twin = Facts()
         for name, value in vars(self).items():
-            if name not in ("_simple", "_values"):
+            if name not in ("_simple", "_values", "_decided"):
                 setattr(twin, name, value if isinstance(value, int) else value.copy())
         return twin
 
@@ -78,7 +79,7 @@ class Facts:
         return found
 
     def reconsider(self) -> None:
-        self._simple = {}
+        self._simple, self._decided = {}, {}
 
     def decide(self, condition: Term) -> Term:
         """Like `simplify`, but up to date on the condition's outer structure."""
@@ -87,7 +88,10 @@ class Facts:
         if condition.op == "not":
             return logic.negate(self.decide(condition.args[0]))
         if condition.op == "all" and condition not in self._equal:
-            return self._improve(rebuild(condition, tuple([self.decide(part) for part in condition.args])))
+            if condition not in self._decided:
+                parts = tuple([self.decide(part) for part in condition.args])
+                self._decided[condition] = self._improve(rebuild(condition, parts))
+            return self._decided[condition]
         return self._improve(self.simplify(condition))
 
     def _improve(self, term: Term) -> Term:
@@ -217,6 +221,7 @@ class Facts:
                 self._learn(*((part.args[0], FALSE) if part.op == "not" else (part, TRUE)))
 
     def _learn(self, atom: Term, value: Term) -> None:
+        self._decided = {}
         self._simple[atom], self._simple[logic.negate(atom)] = value, logic.negate(value)
         if atom.op == "within":
             (base,), allowed = atom.args, atom.detail

@@ -91,6 +91,7 @@ def _deepen_to(search: Search, bound: int) -> None:
 
 def _deepen_freely(search: Search) -> None:
     clock = search.problem.clock
+    available = clock.left
     while not search.is_over:
         if all(case.longer_than for case in search.agenda.put_off):
             if search.agenda.fuel == _LONG_FUEL:
@@ -102,6 +103,6 @@ def _deepen_freely(search: Search) -> None:
         seeking = (search.unreached or not search.inhabited) and search.finished < _WIDEST_VECTOR
         if search.effort > _SPARE_STEPS and not (seeking or search.finished < wanted):
             return
-        if search.inhabited and clock.left < clock.seconds * (0.5 if search.unreached else 0.75):
+        if search.inhabited and clock.left < available * (0.4 if search.unreached else 0.7):
             return
         search.deepen(_next_bound(search.finished), search.agenda.fuel)

@@ -165,6 +165,7 @@ class Callees:
         if reads:
             seen, hidden = machine.memory.seen_through(reads)
             name = f"{name} on memory {seen}"
+            key.append(machine.facts.simplify(machine.objects.freeing))
             if hidden & FLEETING:
                 machine.doubt_if(guard, TRUE, f"{step.callee} may read memory that depends on undef", step.at)
         if effects.reads_hidden:

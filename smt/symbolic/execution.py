@@ -52,9 +52,15 @@ class Execution:
         """
         self._stops, self._arrivals, self._waiting, self._earlier = stops, {}, {}, {}
         current: Thread | None = thread or self.machine.entry()
+        trace, whole = self.machine.trace, current.guard if current else TRUE
+        ended = len(trace.endings) + len(trace.cuts)
         while current:
             self._visit(current)
             current = self._next()
+            if current and not (
+                self._waiting or self._arrivals or len(trace.endings) + len(trace.cuts) > ended
+            ):
+                current.guard = whole  # all other paths have been ruled out, or have had UB
         return self._arrivals
 
     def _next(self) -> Thread | None:
@@ -149,9 +155,9 @@ class Execution:
     def _hang(self, thread: Thread, cycle: Cycle) -> None:
         machine, at = self.machine, thread.node.exit.at
         loops = [around.loop for around in self.shape.around[cycle.head]]
-        if machine.program.must_progress or any(
-            loop.must_progress for loop in (*loops, cycle.head.loop) if loop
-        ):
+        if not (cycle.loop or machine.is_source):  # it may be stuck in a loop that has the same head
+            loops.append(cycle.head.loop)
+        if machine.program.must_progress or any(loop.must_progress for loop in loops if loop):
             machine.undefined_if(thread.guard, TRUE, "a loop that must progress runs for ever", at)
         else:
             machine.trace.endings.append(Ending(machine.reached(thread.guard), HANGS, at))

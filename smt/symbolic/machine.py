@@ -257,7 +257,7 @@ class Machine:
         (tag, _), (address, poison), *_ = self._apply(step, thread)
         slot = step.operands[1]
         self._claims[slot] = step.claims
-        if poison is not FALSE and thread.slots[slot] == (address, poison):
+        if poison.value is None and thread.slots[slot] == (address, poison):  # beyond here, it is no poison
             thread.slots[slot] = (
                 address,
                 FALSE if thread.slots[step.size][0].value else self.facts.decide(poison),
