@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.fuzz.generate.scalars import PREDICATES, derive
+from loopfuzz.ir.analysis.scev.compare import SWAPPED
 from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.types import I1, Type
 from loopfuzz.ir.values import FALSE, TRUE, ConstInt, Value, integer
 
 _FLOAT_PREDICATES = ("olt", "ogt", "ole", "oge", "oeq", "one", "ult", "ugt", "ule", "uge", "une", "uno")
-_SWAPPED = {p: p.translate(str.maketrans("lg", "gl")) for p in PREDICATES}
-INVERSE = {"eq": "ne", "ne": "eq"} | {
-    sign + a: sign + b for sign in "us" for a, b in (("lt", "ge"), ("ge", "lt"), ("gt", "le"), ("le", "gt"))
-}
 
 
 def spelt(p: Program, predicate: str, a: Value, b: Value) -> Value:
     """A compare, one way round or the other."""
     if p.chance(p.on.respelt):
-        return p.build.compare(_SWAPPED[predicate], b, a)
+        return p.build.compare(SWAPPED[predicate], b, a)
     return p.build.compare(predicate, a, b)
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from loopfuzz.fuzz.generate.addresses import beside, cursor, index_of
 from loopfuzz.fuzz.generate.arrays import alignment, choose_array
-from loopfuzz.fuzz.generate.conditions import INVERSE, both, counter_compare, either, limit, spelt
+from loopfuzz.fuzz.generate.conditions import both, counter_compare, either, limit, spelt
 from loopfuzz.fuzz.generate.constants import const_float, width
 from loopfuzz.fuzz.generate.program import Program
 from loopfuzz.fuzz.generate.scalars import derive, resize
 from loopfuzz.fuzz.generate.scope import Variable
 from loopfuzz.fuzz.generate.shapes import Shape
+from loopfuzz.ir.analysis.scev.compare import INVERTED
 from loopfuzz.ir.instructions import Op
 from loopfuzz.ir.types import DOUBLE, FLOAT, I1, I8, I32, I64, IntType
 from loopfuzz.ir.values import ConstInt, Value, const_int, integer
@@ -120,5 +121,5 @@ def exit_test(p: Program, shape: Shape, tested: Value) -> tuple[Value, bool]:
     if p.chance(p.on.compound_test):
         return _compound(p, shape, spelt(p, predicate, a, b), tested), False
     if p.chance(p.on.respelt):
-        return spelt(p, INVERSE[predicate], a, b), True
+        return spelt(p, INVERTED[predicate], a, b), True
     return spelt(p, predicate, a, b), False
