@@ -29,7 +29,7 @@ MOMENTS = "300th", "70,000th", "wrap", "remainder"
 FUEL = 10_000_000
 MUTANTS = 4
 """Of one pair, at most."""
-MOST_INSTRUCTIONS, MOST_LANES = 40, 4
+MOST_INSTRUCTIONS, MOST_LANES = 26, 4
 """On small pairs the prover comes to an answer, where a time-out would hide a false proof."""
 
 

@@ -7,7 +7,7 @@ first and the last iteration, and those at which a comparison would change its a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
@@ -31,8 +31,6 @@ class History:
     count: Term
     conditions: list[Term]
     premise: Term = TRUE
-    hints: list[Term] = field(default_factory=list)
-    """More terms in `index`, whose comparisons suggest instances."""
 
     def at(self, number: Term, conditions: Iterable[Term] | None = None) -> list[Term]:
         chosen = self.conditions if conditions is None else list(conditions)
@@ -43,7 +41,7 @@ class History:
 
     @cached_property
     def roots(self) -> list[Term]:
-        found = roots([*self.conditions, *self.hints], self.index)
+        found = roots(self.conditions, self.index)
         return list(dict.fromkeys(found))[:_MOST_ROOTS]
 
     def last_rounds(self, facts: Facts, may_hold: Callable[[Term], bool] | None = None) -> list[Term]:
@@ -67,8 +65,14 @@ class History:
         some = compare.differ(self.count, const(self.count.bits, 0))
         ends = linear.offset(self.count, -1), const(self.count.bits, 0)
         found = [self._instance(number, held, some) for number in ends for held in self.at(number)]
-        plain = [root for root in self.roots if not _is_scrambled(root)]
-        found += [self._instance(root, logic.every(self.at(root))) for root in plain]
+        placing = [
+            c for c in self.conditions if any(t.op == "inside" for t in below([c], taint=self.index.taint))
+        ]
+        others = [condition for condition in self.conditions if condition not in placing]
+        for group in others, *([condition] for condition in placing):
+            chosen = [root for root in dict.fromkeys(roots(group, self.index)) if not _is_scrambled(root)]
+            for root in chosen[:_MOST_ROOTS]:
+                found += [self._instance(root, held) for held in self.at(root, group)]
         return [instance for instance in dict.fromkeys(found) if instance is not TRUE]
 
     def endless(self) -> Term:

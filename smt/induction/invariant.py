@@ -21,6 +21,7 @@ from loopfuzz.smt.induction.oracle import Oracle, Unproved
 from loopfuzz.smt.induction.rounds import Round, slot_name
 from loopfuzz.smt.induction.runs import Run, StagedChoices
 from loopfuzz.smt.induction.scopes import justify_scopes
+from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.symbolic.choices import instance
 from loopfuzz.smt.symbolic.contents import Cell
 from loopfuzz.smt.symbolic.formulas import Value
@@ -106,33 +107,19 @@ class Invariant:
         """Drops the guesses that a state may break, on entry or after one more round. Says whether there were any."""
         count = const(self.count.bits, 0) if first else linear.offset(self._counter[0], 1)
         witness = self._witness(meeting) | {self.count: count}
-        weakened = False
+        weakened, models = False, list[Model]()
         for guesses, run in zip(self.guesses, (meeting.source, meeting.target), strict=True):
             for slot, options in guesses.items():
-                while self._may_break(options[0], run, slot, witness, meeting):
+                name = f"{slot_name(run.machine.program, slot)} at {self.target.loop.name}"
+                purpose = f"unsat unless the guess at {name} may fail"
+                while meeting.oracle.may_hold_again(
+                    _breach(options[0], witness, meeting, run, slot), purpose, models
+                ):
                     weakened = True
-                    bits = options.pop(0)[0]
+                    del options[0]
                     if not options:
-                        raise Unproved(f"a pointer's object at {self.target.loop.name} may depend on undef")
-                    poisons = [poison for other, poison in options if other is bits]
-                    if len(poisons) > 1 and self._may_break(
-                        (bits, logic.some(poisons)), run, slot, witness, meeting
-                    ):
-                        options[:] = [option for option in options if option[0] is not bits]
+                        raise Unproved(f"{name} may depend on undef")
         return (not first and self._drop_places(meeting)) or weakened
-
-    def _may_break(
-        self, guess: Value, run: Run, slot: int, witness: dict[Term, Term], meeting: Meeting
-    ) -> bool:
-        expected, actual = Cell(*substitute(guess, witness, self.stage.mark)), run.thread.slots[slot]
-        if run is meeting.source:
-            wrong = meeting.refinement().mismatch(Cell(*instance(actual, 0)), expected)
-        else:
-            wrong = meeting.refinement().mismatch(expected, Cell(*actual))
-        if slot in run.machine.program.tags.values():  # nothing reads whether a tag is poison
-            wrong = logic.either(wrong, compare.differ(expected.bits, actual[0]))
-        name = f"{slot_name(run.machine.program, slot)} at {self.target.loop.name}"
-        return meeting.oracle.may_hold(wrong, f"unsat unless the guess at {name} may fail")
 
     def _witness(self, meeting: Meeting) -> dict[Term, Term]:
         """Values for the variables, with which a state is held against the guesses."""
@@ -262,3 +249,14 @@ class Invariant:
                     f"memory that {self.source.loop.name} writes may hold what is computed from undef"
                 )
         return [*log, *(place.as_in(self.entry.source.machine) for place in self.kept)]
+
+
+def _breach(guess: Value, witness: dict[Term, Term], meeting: Meeting, run: Run, slot: int) -> Term:
+    """When a slot of one of the two runs is not as guessed."""
+    expected, actual = Cell(*substitute(guess, witness)), run.thread.slots[slot]
+    if run is meeting.source:
+        wrong = meeting.refinement().mismatch(Cell(*instance(actual, 0)), expected)
+    else:
+        wrong = meeting.refinement().mismatch(expected, Cell(*actual))
+    is_tag = slot in run.machine.program.tags.values()  # nothing reads whether a tag is poison
+    return logic.either(wrong, compare.differ(expected.bits, actual[0])) if is_tag else wrong

@@ -20,7 +20,7 @@ from loopfuzz.smt.symbolic.machine import Thread
 from loopfuzz.smt.symbolic.shape import Cycle
 from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.terms import logic
-from loopfuzz.smt.terms.core import FALSE, FLEETING, TRUE, Term
+from loopfuzz.smt.terms.core import FALSE, FLEETING, TRUE, Term, variables
 
 _MOST_PEELED = 8
 
@@ -180,6 +180,7 @@ class Leg:
             changes = oracle.facts.changes
             spread_extensions(
                 ours | theirs,
+                {*variables(history.count for history in oracle.histories)},
                 oracle.facts,
                 partial(oracle.may_hold, purpose="unsat unless an index may wrap", seconds=0.5),
             )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from loopfuzz.smt.facts import Facts
 from loopfuzz.smt.terms import bitwise, compare, linear, logic
@@ -23,14 +23,19 @@ def remainders(goal: Term, facts: Facts) -> Term:
     )
 
 
-def spread_extensions(addresses: Iterable[Term], facts: Facts, may_hold: Callable[[Term], bool]) -> None:
-    """Where a narrow index provably does not wrap, makes it a fact that its extension is linear."""
+def spread_extensions(
+    addresses: Iterable[Term], counts: Container[Term], facts: Facts, may_hold: Callable[[Term], bool]
+) -> None:
+    """Where a narrow index provably does not wrap, makes it a fact that its extension is linear.
+
+    `counts` are the variables that count iterations, which are never negative.
+    """
     groups: dict[tuple[str, int, Term | None], list[Term]] = {}
     for term in below(addresses):
         if term.op in _EXTEND and term.args[0].op in ("plus", "sum") and not term.taint & (FLEETING | LOADED):
             groups.setdefault((term.op, term.bits, linear.split(term.args[0])[0]), []).append(term)
     for first, *others in list(groups.values())[:_MOST_GROUPS]:
-        whole = [(term, _widened(term)) for term in (first, *others)]
+        whole = [(term, _widened(term, counts)) for term in (first, *others)]
         nearby = [(term, _beside(term, first)) for term in others]
         for equations in whole, nearby:
             claim = logic.every(compare.equal(term, value) for term, value in equations)
@@ -40,10 +45,14 @@ def spread_extensions(addresses: Iterable[Term], facts: Facts, may_hold: Callabl
                 break
 
 
-def _widened(extension: Term) -> Term:
-    (narrow,), bits, extend = extension.args, extension.bits, _EXTEND[extension.op]
+def _widened(extension: Term, counts: Container[Term]) -> Term:
+    def wide(atom: Term) -> Term:
+        whole = atom.args[0] if atom.op == "extract" and not atom.detail else atom
+        return bitwise.resize(whole, bits) if whole in counts else _EXTEND[extension.op](atom, bits)
+
+    (narrow,), bits = extension.args, extension.bits
     base, constant = linear.split(narrow)
-    parts = [(extend(atom, bits), signed(factor, narrow.bits)) for atom, factor in linear.atoms(base).items()]
+    parts = [(wide(atom), signed(factor, narrow.bits)) for atom, factor in linear.atoms(base).items()]
     return linear.combine(bits, parts, signed(constant, narrow.bits))
 
 

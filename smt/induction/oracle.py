@@ -14,7 +14,7 @@ from loopfuzz.smt.solving.model import Model
 from loopfuzz.smt.symbolic.trace import Failure
 from loopfuzz.smt.terms import logic
 from loopfuzz.smt.terms.core import FALSE, Term
-from loopfuzz.smt.terms.rewrite import multiply_out
+from loopfuzz.smt.terms.rewrite import multiply_out, spell_out
 
 _GUESS_SECONDS = 1.0
 
@@ -75,6 +75,19 @@ class Oracle:
             return self.find(goal, purpose, seconds, rough) is not None
         except GiveUp:
             return True
+
+    def may_hold_again(self, goal: Term, purpose: str, models: list[Model]) -> bool:
+        """Like `may_hold`, but tries the `models` of earlier questions first, and adds to them."""
+        if models and self.excuse is FALSE:
+            spelt = spell_out(self.facts.decide(goal), self.facts, {}, self.problem.clock.tick)
+            if any(model[spelt] for model in models):
+                return True
+        try:
+            model = self.find(goal, purpose, _GUESS_SECONDS)
+        except GiveUp:
+            return True
+        models += [model] if model else ()
+        return model is not None
 
     def rule_out(self, failures: Sequence[Failure], place: str) -> None:
         """Raises `Unproved` unless none of the failures can hold."""
