@@ -49,6 +49,8 @@ class Agenda:
 
 
 class CaseRun(Execution):
+    accounts_for_all = True
+
     def __init__(self, problem: Problem, machine: Machine, case: Case, agenda: Agenda) -> None:
         super().__init__(machine, problem.clock)
         machine.memory.spelt_writes = 0

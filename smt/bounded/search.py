@@ -75,8 +75,8 @@ class Search:
         """Settles all cases up to a bound, and those beyond it whose runs take no more than `fuel` steps."""
         agenda = self.agenda
         retry = fuel > agenda.fuel
-        agenda.waiting += [case for case in agenda.put_off if retry or case.longer_than < bound]
-        agenda.put_off = [case for case in agenda.put_off if not (retry or case.longer_than < bound)]
+        agenda.waiting += [case for case in agenda.put_off if retry or case.longer_than < max(bound, 1)]
+        agenda.put_off = [case for case in agenda.put_off if not (retry or case.longer_than < max(bound, 1))]
         agenda.bound, agenda.fuel = bound, fuel
         while agenda.waiting and len(self._stalled) < _MOST_OBSTACLES:
             case = agenda.waiting[0]

@@ -20,6 +20,10 @@ class Execution:
     A subclass guides it through `split` and `goes_on`.
     """
 
+    accounts_for_all = False
+    """Whether each path that is dropped is ruled out, has UB, or is in the trace. Then a thread that is left alone
+    has all inputs to itself. A subclass that skips paths must not set it."""
+
     def __init__(self, machine: Machine, clock: Clock) -> None:
         self.machine = machine
         self.shape = machine.shape
@@ -57,10 +61,9 @@ class Execution:
         while current:
             self._visit(current)
             current = self._next()
-            if current and not (
-                self._waiting or self._arrivals or len(trace.endings) + len(trace.cuts) > ended
-            ):
-                current.guard = whole  # all other paths have been ruled out, or have had UB
+            has_company = self._waiting or self._arrivals or len(trace.endings) + len(trace.cuts) > ended
+            if current and self.accounts_for_all and not has_company:
+                current.guard = whole
         return self._arrivals
 
     def _next(self) -> Thread | None:

@@ -145,13 +145,6 @@ class Memory:
         self._first_versions = (version(initial, objects.guarded),) * 3
         self._tagged = not isinstance(initial, Arbitrary) or initial.tagged
 
-    def fork(self, objects: Objects) -> Memory:
-        """A copy that can be written to separately."""
-        twin = Memory(objects, self.initial, self._constants, self.choices)
-        for write in self.writes:
-            twin.write(replace(write))
-        return twin
-
     def _versions(self) -> tuple[int, ...]:
         return self.writes[-1].versions if self.writes else self._first_versions
 
