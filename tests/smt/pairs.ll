@@ -116,6 +116,7 @@ define void @set_2001(ptr %p) {
   ret void
 }
 
+; count -> count_but_five at 0: bounded
 ; count -> count_but_five at 4: bounded
 ; count -> count_but_five at 5: refuted
 ; count -> spin_at_three at 2: bounded, not entering spin
