@@ -25,9 +25,9 @@ from loopfuzz.ir.verify import verify
 from loopfuzz.passes.catalog import PASSES, vary
 from loopfuzz.passes.pipeline import run_pass
 
-MOMENTS = "300th", "70,000th", "wrap", "remainder"
+MOMENTS = {"300th": 3, "70,000th": 3, "wrap": 3, "remainder": 1}
 FUEL = 10_000_000
-MUTANTS = 4
+MUTANTS = 6
 """Of one pair, at most."""
 MOST_INSTRUCTIONS, MOST_LANES = 26, 4
 """On small pairs the prover comes to an answer, where a time-out would hide a false proof."""
@@ -42,10 +42,10 @@ class LatePair:
 
 
 def late_pairs(first_seed):
-    """Without end, with about as many for each moment."""
+    """Without end, with each moment in its share."""
     counts = dict.fromkeys(MOMENTS, 0)
     for seed in count(first_seed):
-        moment = min(counts, key=counts.get)
+        moment = min(counts, key=lambda moment: counts[moment] / MOMENTS[moment])
         with suppress(Unsupported):
             for pair in islice(mutants(seed, moment), MUTANTS):
                 counts[moment] += 1
