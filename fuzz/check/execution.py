@@ -73,15 +73,19 @@ class Execution:
         self.tally.doubts, self._patience = 0, math.inf
         self._screen(count, long_run)
         if closely and not self._over and self._judge.pair.has_fine_print:
-            self._interpret(count // 2, FUEL // 8)
+            self._interpret(min(count // 2, 24), FUEL // 8)
 
-    def _interpret(self, count: int, steps: int) -> None:
+    def glance(self) -> None:
+        """A few short runs that need no compiled code."""
+        self._interpret(4, 500, fuel=1000)
+
+    def _interpret(self, count: int, steps: int, fuel: int = FUEL) -> None:
         """Judge up to `count` inputs with every rule in force, in about `steps` steps."""
         for number, sample in enumerate(self._sampler.samples(count, long_run=False)):
             input = sample.input
             if number % 3 == 2:
                 input = replace(input, choices=replace(input.choices, refusal=number // 3 % 4))
-            judgement = self._settle(input, min(self._size * sample.iterations + 10_000, FUEL))
+            judgement = self._settle(input, min(self._size * sample.iterations + 10_000, fuel))
             steps -= judgement.source.steps + (judgement.target.steps if judgement.target else 0)
             if self._over or steps < 0:
                 return

@@ -128,11 +128,15 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
     questions = list(_questions(source, target, options, VSCALES, deadline))
     executions = [Execution(question.judge, options) for question in questions]
     first = min(options.inputs, FIRST_INPUTS) if options.solver else options.inputs
+    if options.solver and options.bound is not None:  # the solver is then quick, and may spare us the engine
+        first = 0
     for question, execution in zip(questions, executions, strict=True):
         if first:
             execution.run(
                 first, closely=options.solver, long_run=options.long_runs and first == options.inputs
             )
+        elif options.inputs:
+            execution.glance()
         if execution.tally.witness:
             return _counted(_refutation(question, execution.tally.witness, options), execution.tally)
     results = []
@@ -142,7 +146,7 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
         answer = _solve(question.judge, execution.tally, options, share) if options.solver else Unknown("")
         spent = time.monotonic() - started if options.solver else 0.0
         if options.inputs > first and not (isinstance(answer, Proved | Vacuous) or execution.tally.witness):
-            execution.run(options.inputs - first, closely=False, long_run=options.long_runs)
+            execution.run(options.inputs - first, closely=not first, long_run=options.long_runs)
         if execution.tally.witness:
             result = _refutation(question, execution.tally.witness, options)
             return replace(_counted(result, execution.tally), solver_seconds=spent)
