@@ -85,10 +85,23 @@ class Judge:
 
     @cached_property
     def _dropped_purity(self) -> str:
-        """A callee that the source knows to write nothing would seem to be a new event in the target."""
-        quiet = {call.callee for call in _calls(self.pair.source) if not call.effects.observable}
-        loud = (call.callee for call in _calls(self.pair.target) if call.effects.observable)
-        return next((f"attributes that only some calls to {name} have" for name in loud if name in quiet), "")
+        """A callee that the source knows to be harmless would seem to do harm in the target."""
+        known = {(call.callee, _harm(call)) for call in _calls(self.pair.source)}
+        worse = (
+            c.callee for c in _calls(self.pair.target) if any((c.callee, n) in known for n in range(_harm(c)))
+        )
+        return next((f"attributes that only some calls to {name} have" for name in worse), "")
+
+    @cached_property
+    def _library_chooses(self) -> bool:
+        """Our body for a library function may choose afresh at each call, which a real one would not."""
+        target = self.pair.target
+        choices = (step for node in target.nodes for step in node.steps if isinstance(step, Choose))
+        return any(
+            step.at.block.function.module is not target.function.module
+            for step in choices
+            if step.choice is Choice.FREEZE
+        )
 
     def accepts(self, input: Input) -> bool:
         """Whether an input, which may have been made for other functions, has the shape that these need."""
@@ -116,6 +129,8 @@ class Judge:
         if not self._callees_agree:
             idle = replace(input.environment, stop_at=-1, quiet_calls_stop=False, clobbers=False)
             input = replace(input, environment=idle)
+        if input.choices.listed and self._library_chooses:
+            input, certified = replace(input, choices=Choices()), False
         source_input = replace(input, choices=Choices(default=input.choices.default))
         source = self.source.run(source_input, fuel)
         if source.ending in _UNFINISHED:
@@ -170,6 +185,10 @@ class Judge:
 
 def _calls(program: Program) -> list[Call]:
     return [step for node in program.nodes for step in node.steps if isinstance(step, Call)]
+
+
+def _harm(call: Call) -> int:
+    return 2 if call.effects.observable else int(not call.effects.speculatable)
 
 
 def _fits(value: int | Pointer, bits: int) -> bool:

@@ -1,6 +1,6 @@
 ; The C library functions that loop passes make and fold. $size is size_t.
 
-define $size @strlen(ptr %s) {
+define $size @strlen(ptr %s) mustprogress {
 entry:
   br label %strlen
 strlen:
@@ -15,7 +15,7 @@ done:
 }
 
 ; All the bytes must exist, but those after the first difference have no say. Only the result's sign is fixed.
-define i32 @memcmp(ptr %a, ptr %b, $size %n) {
+define i32 @memcmp(ptr %a, ptr %b, $size %n) mustprogress {
 entry:
   %empty = icmp eq $size %n, 0
   br i1 %empty, label %done, label %memcmp

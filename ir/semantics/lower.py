@@ -270,6 +270,8 @@ class _Frame:
         if not all(loop.must_progress for loop in e.program.loops[loops:]):
             for frame in self._stack():  # each may wait for ever on a callee that made no such promise
                 frame.must_progress = False
+            if caller.node.loop and caller.node.loop.must_progress:
+                e.unmodelled(f"waiting for {callee} in a loop that must make progress", False, binding=True)
         if not caller.reached:
             raise Unsupported(f"a call to {callee}, which never returns")
         e.begin(caller.node)

@@ -41,7 +41,9 @@ class Pair:
     def bars_witness(self) -> str:
         """Something about the source that may rule out any run without our knowing, if there is anything."""
         hidden = min((item.what for item in self.source.unmodelled if item.may_hide_ub), default="")
-        return hidden or "what its callers pass" * _is_specialised(self.source.function, self.target.function)
+        if not hidden and _is_specialised(self.source.function, self.target.function):
+            return "what its callers pass"
+        return hidden or "the merging of equal constants" * _has_merged_constants(self.source, self.target)
 
     @property
     def bars_vacuity(self) -> str:
@@ -55,6 +57,18 @@ class Pair:
         return min(
             (item.what for item in claimed | {item for item in source - target if item.binding}), default=""
         )
+
+
+def _has_merged_constants(source: Program, target: Program) -> bool:
+    """Whether the target uses, in place of a constant whose address is of no account, an equal one."""
+    kept = {*target.addresses.values()}
+    contents = {target.origins[origin].initial for origin in kept if target.origins[origin].constant}
+    variables = source.function.module.variables
+    return any(
+        origin.initial in contents and "unnamed_addr" in "".join(variables[origin.name].keywords)
+        for origin in map(source.origins.__getitem__, {*source.addresses.values()} - kept)
+        if origin.constant and origin.initial
+    )
 
 
 def _is_specialised(source: Function, target: Function) -> bool:

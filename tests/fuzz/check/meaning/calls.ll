@@ -155,3 +155,59 @@ define i32 @hands(ptr noalias %p) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; speculates -> forgets_that_it_may: right
+define i32 @speculates(i32 %x) {
+  %r = call i32 @pure(i32 %x) speculatable
+  ret i32 %r
+}
+define i32 @forgets_that_it_may(i32 %x) {
+  %r = call i32 @pure(i32 %x)
+  ret i32 %r
+}
+
+; compares_once -> compares_twice: right
+declare i32 @memcmp(ptr, ptr, i64)
+define i32 @compares_once(ptr %p, ptr %q) {
+  %a = call i32 @memcmp(ptr %p, ptr %q, i64 1)
+  %r = sub i32 %a, %a
+  ret i32 %r
+}
+define i32 @compares_twice(ptr %p, ptr %q) {
+  %a = call i32 @memcmp(ptr %p, ptr %q, i64 1)
+  %b = call i32 @memcmp(ptr %p, ptr %q, i64 1)
+  %r = sub i32 %a, %b
+  ret i32 %r
+}
+
+; gives_one -> gives_its_twin: right
+@one = private unnamed_addr constant i8 1
+@twin = private unnamed_addr constant i8 1
+define ptr @gives_one() {
+  ret ptr @one
+}
+define ptr @gives_its_twin() {
+  ret ptr @twin
+}
+
+; waits_in_a_loop -> in_no_hurry: unproved
+define void @spin(i1 noundef %c) {
+entry:
+  br label %loop
+loop:
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+define void @waits_in_a_loop(i1 noundef %c) mustprogress {
+entry:
+  br label %loop
+loop:
+  call void @spin(i1 %c)
+  br i1 false, label %loop, label %done
+done:
+  ret void
+}
+define void @in_no_hurry(i1 noundef %c) {
+  ret void
+}

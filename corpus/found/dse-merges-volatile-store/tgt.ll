@@ -1,0 +1,5 @@
+define void @f(ptr %p) {
+entry:
+  store i16 0, ptr %p, align 2
+  ret void
+}
