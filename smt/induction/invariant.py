@@ -13,6 +13,7 @@ from functools import cached_property, partial
 
 from loopfuzz.ir.semantics.aliasing import Claims
 from loopfuzz.ir.semantics.origins import Source
+from loopfuzz.smt.clock import GiveUp
 from loopfuzz.smt.induction.cells import Place, changed, fixed_places, one_sided
 from loopfuzz.smt.induction.guesses import Guesser
 from loopfuzz.smt.induction.havoc import forget_events, is_partly_undef, log_at_head, written_by
@@ -118,7 +119,8 @@ class Invariant:
                     weakened = True
                     del options[0]
                     if not options:
-                        raise Unproved(f"{name} may depend on undef")
+                        # Not `Unproved`, which an inner loop would survive with this invariant half changed.
+                        raise GiveUp(f"{name} may depend on undef")
         return (not first and self._drop_places(meeting)) or weakened
 
     def _witness(self, meeting: Meeting) -> dict[Term, Term]:

@@ -46,6 +46,8 @@ def prove_by_induction(
                     product.failed.insert(0, error)
         refuted = _refutation(products[0], confirm) if confirm else None
         return refuted or Unknown(f"induction failed: {reasons[0]}")
+    except RecursionError:
+        return Unknown("induction failed: the terms grew too deep")
     except OutOfTime:
         return Unknown(f"induction failed: {reasons[0]}" if reasons else "induction ran out of time")
 
