@@ -28,6 +28,8 @@ VSCALES = 1, 2, 4
 FIRST_INPUTS = 48
 """Run before the solver. The rest are run only if it gives no proof."""
 
+PRECISION_SECONDS = 0.2
+
 _DEFAULTS = Options()
 _STRENGTH = Verdict.UNKNOWN, Verdict.TESTED, Verdict.BOUNDED, Verdict.PROVED, Verdict.VACUOUS
 _REASONS = {
@@ -140,10 +142,15 @@ def _answer(source: Function, target: Function, options: Options, deadline: floa
         if execution.tally.witness:
             return _counted(_refutation(question, execution.tally.witness, options), execution.tally)
     results = []
+    provable = sum(question.guards is not Guards.STRICT for question in questions)
     for number, (question, execution) in enumerate(zip(questions, executions, strict=True)):
         started = time.monotonic()
-        share = 0.9 * (deadline - started) / (len(questions) - number)
-        answer = _solve(question.judge, execution.tally, options, share) if options.solver else Unknown("")
+        share, asked = 0.9 * (deadline - started) / max(provable - number, 1), options
+        if (
+            question.guards is Guards.STRICT
+        ):  # it can only refute, and a needless deoptimisation shows at once
+            share, asked = min(share, PRECISION_SECONDS), replace(options, bound=2)
+        answer = _solve(question.judge, execution.tally, asked, share) if options.solver else Unknown("")
         spent = time.monotonic() - started if options.solver else 0.0
         if options.inputs > first and not (isinstance(answer, Proved | Vacuous) or execution.tally.witness):
             execution.run(options.inputs - first, closely=not first, long_run=options.long_runs)
