@@ -7,10 +7,10 @@ BIN := .venv/bin
 fuzz: .venv/installed
 	$(BIN)/loopfuzz fuzz --time 1m || test $$? -eq 1
 
-test: .venv/installed
+test: .venv/installed-dev
 	$(BIN)/pytest -n auto
 
-lint: .venv/installed
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict -p loopfuzz
@@ -18,5 +18,9 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
