@@ -68,7 +68,7 @@ class Judge:
 
     @cached_property
     def _target_machine(self) -> type[Machine]:
-        steps = (step for node in self.pair.target.nodes for step in node.steps)
+        steps = self.pair.target.steps()
         return (
             UndefMachine
             if any(isinstance(s, Choose) and s.choice is Choice.UNDEF for s in steps)
@@ -96,7 +96,7 @@ class Judge:
     def _library_chooses(self) -> bool:
         """Our body for a library function may choose afresh at each call, which a real one would not."""
         target = self.pair.target
-        choices = (step for node in target.nodes for step in node.steps if isinstance(step, Choose))
+        choices = (step for step in target.steps() if isinstance(step, Choose))
         return any(
             step.at.block.function.module is not target.function.module
             for step in choices
@@ -179,12 +179,12 @@ class Judge:
     @cached_property
     def _has_narrow_choices(self) -> bool:
         program = self.pair.source
-        choices = (step for node in program.nodes for step in node.steps if isinstance(step, Choose))
+        choices = (step for step in program.steps() if isinstance(step, Choose))
         return any(step.choice is Choice.FREEZE and 1 < program.widths[step.result] <= 8 for step in choices)
 
 
 def _calls(program: Program) -> list[Call]:
-    return [step for node in program.nodes for step in node.steps if isinstance(step, Call)]
+    return [step for step in program.steps() if isinstance(step, Call)]
 
 
 def _harm(call: Call) -> int:

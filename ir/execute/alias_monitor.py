@@ -28,7 +28,7 @@ class Lenience:
 
 
 def lenience_after(source: Program, target: Program) -> Lenience:
-    claims = [s.claims for node in source.nodes for s in node.steps if isinstance(s, Access) and s.claims]
+    claims = [s.claims for s in source.steps() if isinstance(s, Access) and s.claims]
     nested = any(
         loop.parent for loop in target.loops
     )  # a run-time check vouches for one entry of a loop only
@@ -54,8 +54,7 @@ class AliasMonitor:
         ]
         return any(objects.count(found) > 1 for found in noalias) or any(
             step.claims or (noalias and program.constants.get(step.operands[0], ANY) == ANY)
-            for node in program.nodes
-            for step in node.steps
+            for step in program.steps()
             if isinstance(step, Access)
         )
 

@@ -99,7 +99,7 @@ def shows_addresses(program: Program) -> bool:
 
 def _can_run(program: Program, host: DataLayout) -> bool:
     function, layout = program.function, program.function.module.layout
-    steps = [step for node in program.nodes for step in node.steps]
+    steps = list(program.steps())
     boundary = [function.result, *(argument.type for argument in function.arguments)]
     return not (
         program.scalable

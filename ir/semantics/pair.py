@@ -30,9 +30,7 @@ class Pair:
         """Whether there are calls, choices, locals or aliasing claims, on which only the interpreter is exact."""
         if [o.noalias for o in self.source.origins] != [o.noalias for o in self.target.origins]:
             return True
-        steps = (
-            step for program in (self.source, self.target) for node in program.nodes for step in node.steps
-        )
+        steps = (step for program in (self.source, self.target) for step in program.steps())
         return any(
             isinstance(s, Call | Choose | Allocate) or (isinstance(s, Access) and s.claims) for s in steps
         )
@@ -115,4 +113,9 @@ def lower_pair(source: Function, target: Function, vscale: int = 1, guards: Guar
 
 
 def lower_alone(function: Function, vscale: int = 1) -> Program:
-    return lower_pair(function, function, vscale).source
+    if function.unsupported:
+        raise function.unsupported
+    world = World(function.module, function.module)
+    program = lower(function, world, vscale, Guards.FREE)
+    world.describe(program)
+    return program

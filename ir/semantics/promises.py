@@ -25,7 +25,6 @@ from loopfuzz.ir.semantics.steps import (
     Load,
     Node,
     Return,
-    Step,
     Store,
     reads,
 )
@@ -86,7 +85,7 @@ def note_followed_call(e: Emitter, call: Instruction, callee: Function) -> None:
 
 def _settle_reached_locals(e: Emitter) -> None:
     """`tail` says that the callee touches no alloca, and the runtime may look into one on deoptimising."""
-    locals = {e.tag(step.origin) for step in _steps(e) if isinstance(step, Allocate)}
+    locals = {e.tag(step.origin) for step in e.program.steps() if isinstance(step, Allocate)}
     exits = (node.exit for node in e.program.nodes)
     shown = (
         lane.tag for exit in exits if isinstance(exit, Return) and exit.deoptimizes for lane in exit.lanes
@@ -105,7 +104,7 @@ def _settle_parameter(e: Emitter, position: int, parameter: Argument, name: str,
         raise Unsupported(f"the attribute {name}", e.program.function.line)
     what = f"the attribute {spelt(name, argument)} on parameter {position}"
     tags = {e.tags[lane] for lane in e.values[parameter] if lane in e.tags}
-    loads = (step for step in _steps(e) if isinstance(step, Access) and not step.write)
+    loads = (step for step in e.program.steps() if isinstance(step, Access) and not step.write)
     if name == "writable":
         e.unmodelled(what, may_hide_ub=False, inherited=True)
     elif name == "writeonly" and any(_may_hold(e, load.operands[0], tags) for load in loads):
@@ -122,16 +121,12 @@ def _settle_parameter(e: Emitter, position: int, parameter: Argument, name: str,
         e.unmodelled(what, inherited=name == "sret")
 
 
-def _steps(e: Emitter) -> Iterator[Step]:
-    return (step for node in e.program.nodes for step in node.steps)
-
-
 def _calls(e: Emitter) -> Iterator[Call]:
-    return (step for step in _steps(e) if isinstance(step, Call))
+    return (step for step in e.program.steps() if isinstance(step, Call))
 
 
 def _has_floats(e: Emitter) -> bool:
-    return any(isinstance(step, Apply) and step.formula.is_floating for step in _steps(e))
+    return any(isinstance(step, Apply) and step.formula.is_floating for step in e.program.steps())
 
 
 def _is_volatile(call: Call) -> bool:
@@ -153,8 +148,10 @@ def _may_hold(e: Emitter, tag: int, tags: set[int]) -> bool:
     """Whether a tag slot may hold one of the constants `tags`."""
     if tag == NO_SLOT or tag in e.program.constants:
         return tag in tags
-    loaded = any(isinstance(step, Load) and step.result_tag == tag for step in _steps(e))
-    stored = (step.value_tag for step in _steps(e) if isinstance(step, Store) and step.value_tag != NO_SLOT)
+    loaded = any(isinstance(step, Load) and step.result_tag == tag for step in e.program.steps())
+    stored = (
+        step.value_tag for step in e.program.steps() if isinstance(step, Store) and step.value_tag != NO_SLOT
+    )
     return not loaded or any(
         other in tags or other not in e.program.constants for other in stored if other != tag
     )
@@ -162,7 +159,9 @@ def _may_hold(e: Emitter, tag: int, tags: set[int]) -> bool:
 
 def _shown_addresses(e: Emitter) -> Iterator[int]:
     """The tags of pointers whose address is stored, passed or returned as an integer."""
-    casts = [step for step in _steps(e) if isinstance(step, Apply) and step.formula.name == "address_of"]
+    casts = [
+        step for step in e.program.steps() if isinstance(step, Apply) and step.formula.name == "address_of"
+    ]
     if not casts:
         return
     inputs: defaultdict[int, list[int]] = defaultdict(list)
@@ -203,9 +202,9 @@ def _keeps_memory_effects(e: Emitter, attributes: Attributes) -> bool:
     """Origins forbid what the function may not touch at all, or not write. This is the rest."""
     allowed = memory_effects(attributes)
     has_unknown = e.tag(ANY) in e.tags.values() or any(
-        isinstance(s, Load) and s.result_tag != NO_SLOT for s in _steps(e)
+        isinstance(s, Load) and s.result_tag != NO_SLOT for s in e.program.steps()
     )
-    for step in _steps(e):
+    for step in e.program.steps():
         if isinstance(step, Access):
             origin, source = e.program.constants.get(step.operands[0]), _source(e, step.operands[0])
             if source is Source.LOCAL or (origin is not None and e.world.origins[origin].constant):

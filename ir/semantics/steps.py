@@ -6,6 +6,7 @@ is an argument, a constant or the address of a global. Vectors and aggregates ar
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -305,6 +306,10 @@ class Program:
     scalable: bool = False
     """The steps hold for one value of vscale only."""
     unmodelled: set[Unmodelled] = field(default_factory=set)
+
+    def steps(self) -> Iterator[Step]:
+        """Those of every node, in order."""
+        return (step for node in self.nodes for step in node.steps)
 
 
 def reads(step: Step) -> tuple[int, ...]:

@@ -154,18 +154,13 @@ class Shape:
     @cached_property
     def makers(self) -> dict[int, Instruction]:
         """For the result of each formula, the instruction that it is a step of."""
-        return {
-            step.result: step.at
-            for node in self.program.nodes
-            for step in node.steps
-            if isinstance(step, Apply)
-        }
+        return {step.result: step.at for step in self.program.steps() if isinstance(step, Apply)}
 
     @cached_property
     def widenable(self) -> dict[int, Choose]:
         """For each condition that is computed from a widenable choice, the choice."""
         found: dict[int, Choose] = {}
-        for step in (step for node in self.program.nodes for step in node.steps):
+        for step in self.program.steps():
             if isinstance(step, Choose) and step.choice is Choice.WIDENABLE:
                 found[step.result] = step
             elif isinstance(step, Apply) and step.result != NO_SLOT and self.program.widths[step.result] == 1:
@@ -177,7 +172,7 @@ class Shape:
         """A different name for each, which the same step of a transformed function is likely to have too."""
         counts: Counter[str] = Counter()
         names = {}
-        for step in (step for node in self.program.nodes for step in node.steps if isinstance(step, Choose)):
+        for step in (step for step in self.program.steps() if isinstance(step, Choose)):
             name = f"{step.choice.name.lower()} %{'' if step.at.name.isdigit() else step.at.name}"
             counts[name] += 1
             names[step] = f"{name} {counts[name]}"

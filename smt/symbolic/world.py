@@ -94,9 +94,7 @@ class World:
     def kin(self) -> dict[Formula, Formula]:
         """For each loose formula of the source, one of the target whose results it may copy."""
         ours, theirs = (
-            dict.fromkeys(
-                step.formula for node in program.nodes for step in node.steps if isinstance(step, Apply)
-            )
+            dict.fromkeys(step.formula for step in program.steps() if isinstance(step, Apply))
             for program in (self.pair.source, self.pair.target)
         )
         return {formula: strictest_kin(formula, theirs) for formula in ours if formula.loose is not NEVER}
@@ -104,7 +102,7 @@ class World:
     @cached_property
     def target_alignments(self) -> dict[int, int]:
         """By local origin. A source may align its own as well, and so have the same address."""
-        steps = (step for node in self.pair.target.nodes for step in node.steps)
+        steps = self.pair.target.steps()
         return {step.origin: step.align for step in steps if isinstance(step, Allocate)}
 
     def _make_arguments(self) -> list[Value]:
